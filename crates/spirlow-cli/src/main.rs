@@ -1,0 +1,3 @@
+//! The `spirlow` command.
+
+fn main() {}

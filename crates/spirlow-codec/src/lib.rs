@@ -1,0 +1,1 @@
+//! Spirlow's encoder and decoder for SPIR-V binaries.

@@ -1,0 +1,1 @@
+//! Core types of the Spirlow compiler: types, attributes, ops and diagnostics.

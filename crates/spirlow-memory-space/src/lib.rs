@@ -1,0 +1,1 @@
+//! Maps between MLIR memory spaces and SPIR-V storage classes.

@@ -1,0 +1,1 @@
+//! Spirlow's passes from GPU kernels to the spirv dialect.

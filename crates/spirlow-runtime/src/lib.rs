@@ -1,0 +1,1 @@
+//! Launches kernels compiled by Spirlow on Vulkan or OpenCL.

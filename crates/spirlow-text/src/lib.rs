@@ -1,0 +1,1 @@
+//! Spirlow's parser and printer for MLIR text.

@@ -1,0 +1,1 @@
+//! Spirlow's verifier.

@@ -1,0 +1,1 @@
+//! A pure-Rust compiler from MLIR to SPIR-V, for Vulkan and OpenCL.
