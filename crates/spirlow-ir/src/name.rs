@@ -1,0 +1,87 @@
+//! Interned strings: attribute names, symbols and string values.
+
+/// An interned string. Names that passes ask for on every op are constants; [`crate::Context::name`] gives the rest.
+#[derive(Clone, Copy, PartialEq, Eq, Hash, Debug)]
+pub struct Name(pub(crate) u32);
+
+macro_rules! known_names {
+    ($($constant:ident = $text:literal,)*) => {
+        #[allow(non_camel_case_types, clippy::upper_case_acronyms)]
+        enum Position { $($constant,)* }
+
+        impl Name {
+            $(pub const $constant: Name = Name(Position::$constant as u32);)*
+            pub(crate) const KNOWN: &[&str] = &[$($text,)*];
+        }
+    };
+}
+
+known_names! {
+    VALUE = "value",
+    VALUES = "values",
+    SYM_NAME = "sym_name",
+    SYM_VISIBILITY = "sym_visibility",
+    FUNCTION_TYPE = "function_type",
+    ARG_ATTRS = "arg_attrs",
+    RES_ATTRS = "res_attrs",
+    CALLEE = "callee",
+    PREDICATE = "predicate",
+    OPERAND_SEGMENT_SIZES = "operandSegmentSizes",
+    RESULT_SEGMENT_SIZES = "resultSegmentSizes",
+    CASE_OPERAND_SEGMENTS = "case_operand_segments",
+    CASE_VALUES = "case_values",
+    CASES = "cases",
+    FASTMATH = "fastmath",
+    OVERFLOW_FLAGS = "overflowFlags",
+    DIMENSION = "dimension",
+    KIND = "kind",
+    MAP = "map",
+    ALIGNMENT = "alignment",
+    NAME = "name",
+    TYPE = "type",
+    INITIAL_VALUE = "initial_value",
+    CONSTANT = "constant",
+    STATIC_OFFSETS = "static_offsets",
+    STATIC_SIZES = "static_sizes",
+    STATIC_STRIDES = "static_strides",
+    STATIC_POSITION = "static_position",
+    REASSOCIATION = "reassociation",
+    STATIC_OUTPUT_SHAPE = "static_output_shape",
+    PERMUTATION = "permutation",
+    UNSIGNED_CMP = "unsignedCmp",
+    NONTEMPORAL = "nontemporal",
+    KERNEL = "kernel",
+    GPU_KERNEL = "gpu.kernel",
+    KNOWN_BLOCK_SIZE = "known_block_size",
+    WORKGROUP_ATTRIBUTIONS = "workgroup_attributions",
+    TARGETS = "targets",
+    INDICES = "indices",
+    VARIABLE = "variable",
+    INITIALIZER = "initializer",
+    BINDING = "binding",
+    DESCRIPTOR_SET = "descriptor_set",
+    BUILT_IN = "built_in",
+    STORAGE_CLASS = "storage_class",
+    MEMORY_ACCESS = "memory_access",
+    MEMORY_SCOPE = "memory_scope",
+    EXECUTION_SCOPE = "execution_scope",
+    SEMANTICS = "semantics",
+    MEMORY_SEMANTICS = "memory_semantics",
+    GROUP_OPERATION = "group_operation",
+    FUNCTION_CONTROL = "function_control",
+    SELECTION_CONTROL = "selection_control",
+    LOOP_CONTROL = "loop_control",
+    LITERALS = "literals",
+    ADDRESSING_MODEL = "addressing_model",
+    MEMORY_MODEL = "memory_model",
+    VCE_TRIPLE = "vce_triple",
+    EXECUTION_MODEL = "execution_model",
+    EXECUTION_MODE = "execution_mode",
+    FN = "fn",
+    INTERFACE = "interface",
+    LINKAGE_ATTRIBUTES = "linkage_attributes",
+    SPIRV_TARGET_ENV = "spirv.target_env",
+    SPIRV_ENTRY_POINT_ABI = "spirv.entry_point_abi",
+    SPIRV_INTERFACE_VAR_ABI = "spirv.interface_var_abi",
+    SPIRV_DECORATION = "spirv.decoration",
+}
