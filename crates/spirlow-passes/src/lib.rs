@@ -1,1 +1,6 @@
-//! Spirlow's passes from GPU kernels to the spirv dialect.
+//! The passes: legalize within the source dialects, convert, lower the ABI, deduce requirements.
+//!
+//! This crate is a part of Spirlow with no stable API. Depend on `spirlow` instead.
+
+pub mod interface;
+mod rewrite;

@@ -1,0 +1,8 @@
+//! The `math` dialect.
+
+use crate::registry::rows;
+use crate::row::Row;
+
+rows! { Math;
+    ABSF = Row::EMPTY.named("math.absf");
+}

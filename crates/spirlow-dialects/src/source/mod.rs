@@ -1,0 +1,16 @@
+//! The dialects that kernels are written in.
+
+pub mod affine;
+pub mod arith;
+pub mod builtin;
+pub mod cf;
+pub mod complex;
+pub mod func;
+pub mod gpu;
+pub mod index;
+pub mod math;
+pub mod memref;
+pub mod scf;
+pub mod tensor;
+pub mod ub;
+pub mod vector;

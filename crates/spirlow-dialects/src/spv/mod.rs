@@ -1,0 +1,5 @@
+//! The `spirv` dialect, a family of ops a file.
+
+pub(crate) mod structure;
+
+pub use structure::*;
