@@ -2,5 +2,6 @@
 //!
 //! This crate is a part of Spirlow with no stable API. Depend on `spirlow` instead.
 
+pub mod finish;
 pub mod interface;
 mod rewrite;
