@@ -51,6 +51,7 @@ families! {
     Vector => vector,
 
     SpirvStructure => spv::structure,
+    SpirvRaw => spv::raw,
 }
 
 impl Family {

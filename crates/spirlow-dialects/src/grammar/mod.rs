@@ -3,6 +3,7 @@
 //! `cargo xtask grammar` generates the tables. Numbers are plain integers rather than the `spirv` crate's enums,
 //! because the tables may be newer than that crate.
 
+mod cursor;
 #[rustfmt::skip]
 mod kinds;
 mod rows;
@@ -10,6 +11,9 @@ mod rows;
 mod tables;
 mod version;
 
+use std::borrow::Cow;
+
+pub use cursor::Cursor;
 pub(crate) use kinds::CAPABILITY_COUNT;
 pub use kinds::Kind;
 use rows::{R, T};
@@ -140,6 +144,24 @@ impl Kind {
         tables::KINDS[self as usize].names.position_of(name).map(|position| &self.enumerants()[position])
     }
 
+    /// The word of an enum operand that is spelled as one case, or as flags with `|` between them.
+    pub fn parse(self, text: &str) -> Option<u32> {
+        let value = |name: &str| Some(self.enumerant_named(name)?.value);
+        match self.category() {
+            Category::BitEnum => text.split('|').try_fold(0, |word, name| Some(word | value(name)?)),
+            _ => value(text),
+        }
+    }
+
+    /// The text that [`Kind::parse`] reads as `word`, if the grammar knows all of it.
+    pub fn spell(self, word: u32) -> Option<Cow<'static, str>> {
+        if let Some(single) = self.enumerant(word) {
+            return Some(single.name().into());
+        }
+        let names: Option<Vec<_>> = self.parts(word).map(|part| Some(part.ok()?.name())).collect();
+        names.filter(|names| !names.is_empty()).map(|names| names.join("|").into())
+    }
+
     /// Every name and alias with its value, sorted by name.
     pub fn names(self) -> impl Iterator<Item = (&'static str, u32)> {
         let names = tables::KINDS[self as usize].names.of(&tables::NAMES);
@@ -255,6 +277,13 @@ static POSITIONS: [u16; kinds::HIGHEST_OPCODE + 1] = {
 #[inline]
 pub fn instruction(opcode: u16) -> Option<&'static Instruction> {
     tables::INSTRUCTIONS.get(usize::from(*POSITIONS.get(usize::from(opcode))?))
+}
+
+/// The decoration that an attribute named in snake case stands for: `non_writable` is `NonWritable`.
+pub fn decoration_of_attr(name: &str) -> Option<&'static Enumerant> {
+    let letters = name.bytes().filter(|&byte| byte != b'_');
+    let same = |spelled: &str| spelled.bytes().map(|byte| byte.to_ascii_lowercase()).eq(letters.clone());
+    Kind::Decoration.names().find(|(spelled, _)| same(spelled)).and_then(|(_, value)| Kind::Decoration.enumerant(value))
 }
 
 /// Every extension that enables something in the grammar. A name may come more than once.

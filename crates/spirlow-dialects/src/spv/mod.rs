@@ -1,5 +1,6 @@
 //! The `spirv` dialect, a family of ops a file.
 
+pub mod raw;
 pub(crate) mod structure;
 
 pub use structure::*;
