@@ -4,4 +4,7 @@
 
 pub mod finish;
 pub mod interface;
+mod map_spaces;
 mod rewrite;
+
+pub use map_spaces::map_spaces;
