@@ -5,6 +5,7 @@
 //!
 //! This crate is a part of Spirlow with no stable API. Depend on `spirlow` instead.
 
+mod enums;
 pub mod grammar;
 mod registry;
 pub mod row;
@@ -13,6 +14,7 @@ mod spelling;
 pub mod spv;
 pub mod target;
 
+pub use enums::{Enum, find_enum};
 pub use registry::{Family, all_rows, family, find_op, op_name, operand_group, operand_range, row, traits};
 pub use source::{affine, arith, builtin, cf, complex, func, gpu, index, math, memref, scf, tensor, ub, vector};
 pub use spelling::{spell_attr, spell_type};

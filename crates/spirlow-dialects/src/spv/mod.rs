@@ -1,6 +1,7 @@
 //! The `spirv` dialect, a family of ops a file.
 
 pub mod raw;
+pub(crate) mod enums;
 pub(crate) mod structure;
 
 pub use structure::*;
