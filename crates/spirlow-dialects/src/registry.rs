@@ -51,6 +51,21 @@ families! {
     Vector => vector,
 
     SpirvStructure => spv::structure,
+    SpirvArithmetic => spv::arithmetic,
+    SpirvAtomic => spv::atomic,
+    SpirvBit => spv::bit,
+    SpirvCast => spv::cast,
+    SpirvCl => spv::cl,
+    SpirvComposite => spv::composite,
+    SpirvControlFlow => spv::control_flow,
+    SpirvGl => spv::gl,
+    SpirvGraph => spv::graph,
+    SpirvGroup => spv::group,
+    SpirvImage => spv::image,
+    SpirvLogical => spv::logical,
+    SpirvMatrix => spv::matrix,
+    SpirvMemory => spv::memory,
+    SpirvStage => spv::stage,
     SpirvRaw => spv::raw,
 }
 

@@ -104,6 +104,8 @@ bitflags::bitflags! {
         const GRAPH_REGIONS = 1 << 13;
         /// Its result is its `value` attribute.
         const CONSTANT = 1 << 14;
+        /// LLVM lacks it, so it has only the generic form, which LLVM can read.
+        const GENERIC_ONLY = 1 << 15;
     }
 }
 
