@@ -17,4 +17,4 @@ pub mod target;
 pub use enums::{Enum, find_enum};
 pub use registry::{Family, all_rows, family, find_op, op_name, operand_group, operand_range, row, traits};
 pub use source::{affine, arith, builtin, cf, complex, func, gpu, index, math, memref, scf, tensor, ub, vector};
-pub use spelling::{spell_attr, spell_type};
+pub use spelling::{AffineInput, Aliases, Speller, is_bare_name, spell_attr, spell_type};

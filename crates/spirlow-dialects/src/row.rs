@@ -13,9 +13,10 @@
 //! | `type(lhs)` | the type or types of an operand or result; also `type(operands)` and `type(results)` |
 //! | `signature` | `(operand types) -> result types` |
 //! | `{}` | the remaining attributes, if any; `attributes{}` puts that keyword before them |
-//! | `region` | the next region |
+//! | `region` | the next region; `region(scf.yield)` has that op as its implicit terminator |
 //! | `^dest` | the next successor, with the variadic operand `dest` and its types in parentheses |
 //! | `[[ ... ]]` | a group that is there when its first operand, attribute or type is, and read when its first piece matches |
+//! | `~`, `_` | no space, or a space, before the next piece when printing |
 //! | anything else | that keyword or punctuation |
 //!
 //! A type that the syntax does not spell follows from its slot's [`Link`]. An empty syntax is written by hand in
