@@ -263,6 +263,10 @@ impl<'a> Converter<'a> {
             self.b.ir.operands_mut(op)[position] = self.retyped(new, ty);
         }
         self.b.ir.push_op(self.b.block, op);
+        self.convert_inside(op)
+    }
+
+    pub(super) fn convert_inside(&mut self, op: Op) -> Result<()> {
         let traits = traits(self.b.ir.kind(op));
         for region in SmallVec::<[Region; 2]>::from_slice(self.b.ir.regions(op)) {
             if traits.contains(Traits::SYMBOL_TABLE) {

@@ -21,7 +21,8 @@ mod vector;
 pub(crate) use converter::Converter;
 pub(crate) use modules::convert_module;
 pub use modules::{convert_dialects, convert_gpu_modules};
-pub(crate) use types::TypeConverter;
+pub(crate) use types::{TypeConverter, extent};
+pub(crate) use memory::check_space_cast;
 
 bitflags::bitflags! {
     /// The source dialects that a conversion takes.

@@ -13,12 +13,21 @@ use spirv::Capability;
 use super::ConvertOptions;
 
 pub(crate) struct TypeConverter<'a> {
-    cx: &'a Context,
-    env: &'a TargetEnv,
+    pub(crate) cx: &'a Context,
+    pub(crate) env: &'a TargetEnv,
     pub(crate) options: ConvertOptions,
     /// What `index` becomes.
     pub(crate) index: Type,
     converted: EntityMap<Type, Type>,
+    buffers: EntityMap<Type, Buffer>,
+}
+
+/// What an access needs to know about a memref type.
+#[derive(Clone, Copy)]
+pub(crate) struct Buffer {
+    pub(crate) class: StorageClass,
+    pub(crate) cells: Cells,
+    pub(crate) cell_pointer: Type,
 }
 
 /// How the elements of a memref lie in its array.
@@ -33,7 +42,7 @@ pub(crate) struct Cells {
 
 impl<'a> TypeConverter<'a> {
     pub(crate) fn new(cx: &'a Context, env: &'a TargetEnv, options: ConvertOptions) -> Self {
-        Self { cx, env, options, index: cx.int_type(options.index_width), converted: EntityMap::default() }
+        Self { cx, env, options, index: cx.int_type(options.index_width), converted: EntityMap::default(), buffers: EntityMap::default() }
     }
 
     #[inline]
@@ -44,6 +53,17 @@ impl<'a> TypeConverter<'a> {
         let converted = self.convert_anew(ty)?;
         self.converted.insert(ty, converted);
         Ok(converted)
+    }
+
+    pub(crate) fn buffer(&mut self, memref: Type) -> Result<Buffer> {
+        if let Some(buffer) = self.buffers.get(memref) {
+            return Ok(buffer);
+        }
+        let class = self.class_of(memref)?;
+        let cells = self.cells(self.cx.element_type(memref).unwrap_or(memref), class)?;
+        let buffer = Buffer { class, cells, cell_pointer: self.cx.pointer_type(cells.ty, class) };
+        self.buffers.insert(memref, buffer);
+        Ok(buffer)
     }
 
     /// Whether the target computes on this scalar type as it is. `index` is native.

@@ -1,0 +1,75 @@
+//! The three ways in which conversion is started.
+
+use spirlow_dialects::spv::attrs;
+use spirlow_dialects::target::{Api, TargetEnv};
+use spirlow_dialects::{gpu, spv};
+use spirlow_ir::{AttrKind, Context, Copier, Ir, Name, NewOp, Op, Result, bail};
+use spirv::{AddressingModel, MemoryModel};
+
+use super::{ConvertOptions, Converter, Dialects};
+
+/// Converts the ops of `dialects` inside `root` where it can, and joins them to the rest with casts.
+pub fn convert_dialects(cx: &Context, ir: &mut Ir, root: Op, dialects: Dialects, options: ConvertOptions) -> Result<()> {
+    let env = TargetEnv::lookup_or_default(cx, ir, root);
+    let mut c = Converter::new(cx, ir, &env, options, Some(dialects));
+    c.convert_inside(root)
+}
+
+/// Puts a `spirv.module` before each `gpu.module` in `root`. The original stays, since launches refer to it.
+pub fn convert_gpu_modules(cx: &Context, ir: &mut Ir, root: Op, options: ConvertOptions) -> Result<()> {
+    let sources: Vec<Op> = ir.walk(root).filter(|&op| ir.kind(op) == gpu::MODULE).collect();
+    let mut parents: Vec<_> = sources.iter().filter_map(|&source| ir.parent_block(source)).collect();
+    parents.sort_unstable();
+    parents.dedup();
+    let mut copier = Copier::default();
+    for parent in parents {
+        for op in ir.take_ops(parent) {
+            if ir.kind(op) == gpu::MODULE {
+                let (env, copy) = (TargetEnv::lookup_or_default(cx, ir, op), copier.op(ir, op));
+                crate::map_spaces(cx, ir, copy, crate::pipeline::default_map(env.api()))?;
+                let converted = convert_module(cx, ir, copy, &env, options)?;
+                if let Some(written) = TargetEnv::written(cx, ir, op) {
+                    ir.set_attr(converted, Name::SPIRV_TARGET_ENV, written);
+                }
+                ir.push_op(parent, converted);
+            }
+            ir.push_op(parent, op);
+        }
+    }
+    Ok(())
+}
+
+/// Makes a `spirv.module`, in no block yet, of all that `source` holds. An op that does not convert is an error.
+pub(crate) fn convert_module(
+    cx: &Context,
+    ir: &mut Ir,
+    source: Op,
+    env: &TargetEnv,
+    options: ConvertOptions,
+) -> Result<Op> {
+    let Some(&body) = ir.regions(source).first() else { bail!(ir.loc(source), "the module has no body") };
+    // Cooperative matrices cannot be had without the Vulkan memory model.
+    let has_matrices = ir.walk(source).any(|op| is_matrix_source(ir, op));
+    let (addressing, memory) = match (env.api(), options.index_width) {
+        (Api::OpenCl, _) => (AddressingModel::Physical64, MemoryModel::OpenCL),
+        (Api::Vulkan, _) if has_matrices => (AddressingModel::Logical, MemoryModel::Vulkan),
+        (Api::Vulkan, _) => (AddressingModel::Logical, MemoryModel::GLSL450),
+    };
+    let mut attrs = vec![
+        (Name::ADDRESSING_MODEL, cx.enum_attr(attrs::ADDRESSING_MODEL, addressing as u32)),
+        (Name::MEMORY_MODEL, cx.enum_attr(attrs::MEMORY_MODEL, memory as u32)),
+    ];
+    if let Some(name) = ir.symbol_name(cx, source) {
+        let name = cx.name(&format!("__spv__{}", cx.text(name)));
+        attrs.push((Name::SYM_NAME, cx.intern_attr(AttrKind::String(name))));
+    }
+    let module = ir.create(NewOp { attrs: &attrs, regions: &[body], ..NewOp::of(spv::Module) }, ir.loc(source));
+    let mut c = Converter::new(cx, ir, env, options, None);
+    c.vulkan_memory_model = memory == MemoryModel::Vulkan;
+    c.convert_inside(module)?;
+    Ok(module)
+}
+
+fn is_matrix_source(ir: &Ir, op: Op) -> bool {
+    matches!(ir.kind(op), gpu::SUBGROUP_MMA_LOAD_MATRIX | gpu::SUBGROUP_MMA_CONSTANT_MATRIX)
+}
