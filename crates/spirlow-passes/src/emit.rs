@@ -83,7 +83,8 @@ pub(crate) trait Emit {
     fn load(&mut self, buffer: Value, indices: &[Value]) -> Value;
     fn store(&mut self, value: Value, buffer: Value, indices: &[Value]);
     /// A region of one block, which `body` fills and `terminator` ends with the values that `body` returns.
-    fn region(&mut self, args: &[Type], terminator: OpKind, body: impl FnOnce(&mut Self, &[Value]) -> Values) -> Region;
+    fn region(&mut self, args: &[Type], terminator: OpKind, body: impl FnOnce(&mut Self, &[Value]) -> Values)
+    -> Region;
     /// `scf.if`; `arm` is called with true and then with false.
     fn if_else(&mut self, condition: Value, arm: impl FnMut(&mut Self, bool) -> Values) -> Values;
     /// `scf.for`; `body` takes the counter and the carried values.
@@ -147,7 +148,11 @@ impl Emit for Builder<'_> {
 
     fn cast(&mut self, kind: OpKind, value: Value, lane: Type) -> Value {
         let from = self.type_of(value);
-        if self.cx.lane_type(from) == lane { value } else { self.value(kind, self.cx.with_lane_type(from, lane), &[value]) }
+        if self.cx.lane_type(from) == lane {
+            value
+        } else {
+            self.value(kind, self.cx.with_lane_type(from, lane), &[value])
+        }
     }
 
     fn cmpi(&mut self, predicate: IntPredicate, lhs: Value, rhs: Value) -> Value {
@@ -177,7 +182,12 @@ impl Emit for Builder<'_> {
         self.effect(memref::STORE, &joined(&[value, buffer], indices));
     }
 
-    fn region(&mut self, args: &[Type], terminator: OpKind, body: impl FnOnce(&mut Self, &[Value]) -> Values) -> Region {
+    fn region(
+        &mut self,
+        args: &[Type],
+        terminator: OpKind,
+        body: impl FnOnce(&mut Self, &[Value]) -> Values,
+    ) -> Region {
         let block = self.ir.new_block(args);
         let args = Values::from_slice(self.ir.args(block));
         self.within(block, |b| {
@@ -231,7 +241,9 @@ pub(crate) fn joined(first: &[Value], second: &[Value]) -> Values {
 
 fn is_neutral(kind: OpKind, operand: i64) -> bool {
     match kind {
-        arith::ADDI | arith::SUBI | arith::ORI | arith::XORI | arith::SHLI | arith::SHRUI | arith::SHRSI => operand == 0,
+        arith::ADDI | arith::SUBI | arith::ORI | arith::XORI | arith::SHLI | arith::SHRUI | arith::SHRSI => {
+            operand == 0
+        }
         arith::MULI | arith::DIVUI => operand == 1,
         _ => false,
     }

@@ -17,7 +17,13 @@ pub(crate) fn is_kernel(ir: &Ir, op: Op) -> bool {
 
 /// The workgroup size in a function's `spirv.entry_point_abi`.
 pub(crate) fn stated_size(cx: &Context, ir: &Ir, function: Op) -> Option<[u32; 3]> {
-    EntryPointAbi::from_attr(cx, ir.attr(function, Name::SPIRV_ENTRY_POINT_ABI)?)?.workgroup_size
+    let size = EntryPointAbi::read(cx, ir.attr(function, Name::SPIRV_ENTRY_POINT_ABI)?)?.workgroup_size?;
+    Some(three_axes(&size)?.map(|size| size as u32))
+}
+
+/// Axes that are left out have size one.
+fn three_axes(sizes: &[i64]) -> Option<[i64; 3]> {
+    (1..=3).contains(&sizes.len()).then(|| std::array::from_fn(|axis| sizes.get(axis).copied().unwrap_or(1)))
 }
 
 /// A workgroup size, and who says so.
@@ -30,14 +36,20 @@ struct Claim {
 
 /// Gives each kernel of `module` a `spirv.entry_point_abi` with the one size that all sources agree on.
 pub(crate) fn settle_sizes(cx: &Context, ir: &mut Ir, module: Op, option: Option<[u32; 3]>, api: Api) -> Result<()> {
-    let option = option.map(|size| Claim { size: size.map(i64::from), source: "the workgroup size option", loc: Loc::UNKNOWN });
+    let option =
+        option.map(|size| Claim { size: size.map(i64::from), source: "the workgroup size option", loc: Loc::UNKNOWN });
     let launches = launches(cx, ir, module);
     for kernel in signature::functions(ir, module).into_iter().filter(|&op| is_kernel(ir, op)).collect::<Vec<_>>() {
         let (loc, name) = (ir.loc(kernel), ir.symbol_name(cx, kernel).unwrap_or(Name::KERNEL));
-        let mut abi = ir.attr(kernel, Name::SPIRV_ENTRY_POINT_ABI).and_then(|abi| EntryPointAbi::from_attr(cx, abi)).unwrap_or_default();
-        let known = ir.attr(kernel, Name::KNOWN_BLOCK_SIZE).or_else(|| ir.attr(kernel, cx.name("gpu.known_block_size")));
+        let mut abi = ir
+            .attr(kernel, Name::SPIRV_ENTRY_POINT_ABI)
+            .and_then(|abi| EntryPointAbi::read(cx, abi))
+            .unwrap_or_default();
+        let known =
+            ir.attr(kernel, Name::KNOWN_BLOCK_SIZE).or_else(|| ir.attr(kernel, cx.name("gpu.known_block_size")));
         let known = known.and_then(|known| <[i64; 3]>::try_from(&cx.int_list(known)?[..]).ok());
-        let stated = abi.workgroup_size.map(|size| Claim { size: size.map(i64::from), source: "'spirv.entry_point_abi'", loc });
+        let stated = abi.workgroup_size.as_ref().map(|size| three_axes(size).unwrap_or([0; 3]));
+        let stated = stated.map(|size| Claim { size, source: "'spirv.entry_point_abi'", loc });
         let known = known.map(|size| Claim { size, source: "'known_block_size'", loc });
         let launched = launches.get(&name).map_or(&[][..], |launched| launched);
         let written: Vec<Claim> = [stated, known, option].into_iter().flatten().collect();
@@ -49,10 +61,8 @@ pub(crate) fn settle_sizes(cx: &Context, ir: &mut Ir, module: Op, option: Option
             let help = "give it 'known_block_size = array<i32: X, Y, Z>', or pass --workgroup-size X,Y,Z";
             return Err(Diagnostic::error(loc, message).with_help(help));
         }
-        if stated.is_none() {
-            abi.workgroup_size = size;
-            ir.set_attr(kernel, Name::SPIRV_ENTRY_POINT_ABI, abi.to_attr(cx));
-        }
+        abi.workgroup_size = size.map(|size| size.into_iter().map(i64::from).collect());
+        ir.set_attr(kernel, Name::SPIRV_ENTRY_POINT_ABI, abi.attr(cx));
     }
     settle_entry_points(cx, ir, module, option, &launches)
 }
@@ -77,21 +87,36 @@ fn agreed<'a>(kernel: &str, loc: Loc, mut claims: impl Iterator<Item = &'a Claim
 }
 
 /// The same for entry points that are written as `spirv.EntryPoint`, whose size is an execution mode.
-fn settle_entry_points(cx: &Context, ir: &mut Ir, module: Op, option: Option<Claim>, launches: &Launches) -> Result<()> {
+fn settle_entry_points(
+    cx: &Context,
+    ir: &mut Ir,
+    module: Op,
+    option: Option<Claim>,
+    launches: &Launches,
+) -> Result<()> {
     let Some(body) = ir.body(module).filter(|_| ir.kind(module) == spv::Module) else { return Ok(()) };
     let case = |ir: &Ir, op, name| ir.attr(op, name).and_then(|attr| cx.enum_value(attr));
     let function = |ir: &Ir, op| ir.attr(op, Name::FN).and_then(|symbol| cx.name_value(symbol));
     let mut modes = FxHashMap::default();
-    for &op in ir.ops(body).iter().filter(|&&op| case(ir, op, Name::EXECUTION_MODE) == Some(ExecutionMode::LocalSize as u32)) {
+    for &op in
+        ir.ops(body).iter().filter(|&&op| case(ir, op, Name::EXECUTION_MODE) == Some(ExecutionMode::LocalSize as u32))
+    {
         let size = ir.attr(op, Name::VALUES).and_then(|values| <[i64; 3]>::try_from(&cx.int_list(values)?[..]).ok());
-        modes.extend(function(ir, op).zip(size.map(|size| Claim { size, source: "'spirv.ExecutionMode'", loc: ir.loc(op) })));
+        modes.extend(function(ir, op).zip(size.map(|size| Claim {
+            size,
+            source: "'spirv.ExecutionMode'",
+            loc: ir.loc(op),
+        })));
     }
     for op in ir.ops(body).to_vec() {
         let model = case(ir, op, Name::EXECUTION_MODEL).and_then(ExecutionModel::from_u32);
-        let (Some(name), Some(model @ (ExecutionModel::GLCompute | ExecutionModel::Kernel))) = (function(ir, op), model) else {
+        let (Some(name), Some(model @ (ExecutionModel::GLCompute | ExecutionModel::Kernel))) =
+            (function(ir, op), model)
+        else {
             continue;
         };
-        let launched = launches.get(&name).filter(|_| model == ExecutionModel::GLCompute).into_iter().flatten().flatten();
+        let launched =
+            launches.get(&name).filter(|_| model == ExecutionModel::GLCompute).into_iter().flatten().flatten();
         let size = agreed(cx.text(name), ir.loc(op), modes.get(&name).into_iter().chain(&option).chain(launched))?;
         if let (Some(size), false) = (size, modes.contains_key(&name)) {
             let attrs = &[
@@ -123,7 +148,11 @@ fn launches(cx: &Context, ir: &Ir, module: Op) -> Launches {
         let tokens = ir.attr(op, Name::OPERAND_SEGMENT_SIZES).and_then(|sizes| cx.int_list(sizes)?.first().copied());
         let threads = ir.operands(op).iter().skip(tokens.unwrap_or(0) as usize).skip(3).take(3);
         let size: Option<Vec<i64>> = threads.map(|&value| fold(cx, ir, value, 0, &mut folded)).collect();
-        let claim = size.and_then(|size| size.try_into().ok()).map(|size| Claim { size, source: "this launch", loc: ir.loc(op) });
+        let claim = size.and_then(|size| size.try_into().ok()).map(|size| Claim {
+            size,
+            source: "this launch",
+            loc: ir.loc(op),
+        });
         launches.entry(kernel).or_default().push(claim);
     }
     launches
@@ -136,12 +165,14 @@ fn fold(cx: &Context, ir: &Ir, value: Value, depth: usize, folded: &mut FxHashMa
     }
     let op = ir.defining_op(value).filter(|_| depth < spirlow_ir::limits::TYPE_DEPTH)?;
     folded.insert(value, None);
-    let inputs: Vec<Option<i64>> = ir.operands(op).iter().map(|&operand| fold(cx, ir, operand, depth + 1, folded)).collect();
+    let inputs: Vec<Option<i64>> =
+        ir.operands(op).iter().map(|&operand| fold(cx, ir, operand, depth + 1, folded)).collect();
     let result = match (ir.kind(op), &inputs[..]) {
         (kind @ (affine::APPLY | affine::MIN | affine::MAX), _) => {
             let map = cx.as_affine_map(ir.attr(op, Name::MAP)?)?;
             let (dims, symbols) = inputs.split_at_checked(map.dims as usize)?;
-            let results = map.results.iter().map(|result| result.evaluate(dims, symbols)).collect::<Option<Vec<_>>>()?;
+            let results =
+                map.results.iter().map(|result| result.evaluate(dims, symbols)).collect::<Option<Vec<_>>>()?;
             if kind == affine::MAX { results.into_iter().max() } else { results.into_iter().min() }
         }
         (arith::INDEX_CAST | arith::INDEX_CASTUI | index::CASTS | index::CASTU, &[x]) => x.filter(|&x| x >= 0),
@@ -150,7 +181,9 @@ fn fold(cx: &Context, ir: &Ir, value: Value, depth: usize, folded: &mut FxHashMa
             arith::SUBI | index::SUB => x.checked_sub(y),
             arith::MULI | index::MUL => x.checked_mul(y),
             arith::DIVSI | arith::DIVUI | arith::FLOORDIVSI | index::DIVS | index::DIVU => x.checked_div(y),
-            arith::CEILDIVSI | arith::CEILDIVUI | index::CEILDIVS | index::CEILDIVU => spirlow_ir::AffineOp::CeilDiv.apply(x, y),
+            arith::CEILDIVSI | arith::CEILDIVUI | index::CEILDIVS | index::CEILDIVU => {
+                spirlow_ir::AffineOp::CeilDiv.apply(x, y)
+            }
             arith::MINSI | arith::MINUI | index::MINS | index::MINU => Some(x.min(y)),
             arith::MAXSI | arith::MAXUI | index::MAXS | index::MAXU => Some(x.max(y)),
             _ => None,

@@ -2,9 +2,18 @@
 //!
 //! This crate is a part of Spirlow with no stable API. Depend on `spirlow` instead.
 
+pub mod convert;
+mod emit;
+mod environment;
 pub mod finish;
 pub mod interface;
+mod kernels;
+mod legalize;
 mod map_spaces;
+mod pipeline;
 mod rewrite;
+mod signature;
 
+pub use environment::implied_target;
 pub use map_spaces::map_spaces;
+pub use pipeline::{Compiled, Options, compile, select_module};

@@ -1,7 +1,7 @@
 //! Atomic updates. They are relaxed, since the source ops promise atomicity and no order.
 
 use spirlow_dialects::arith::AtomicKind;
-use spirlow_dialects::{memref, spell_type, spv};
+use spirlow_dialects::{spell_type, spv};
 use spirlow_ir::{Name, NamedAttr, NewOp, Op, OpKind, Result, StorageClass, Type, Values};
 use spirv::{Capability, Scope};
 
@@ -20,18 +20,18 @@ impl TypeConverter<'_> {
     /// The one instruction that makes this update, if the target has it.
     pub(crate) fn atomic_instruction(&self, kind: AtomicKind, element: Type) -> Option<OpKind> {
         Some(match (kind, element) {
-            (AtomicKind::Addf, Type::F32) if self.env.allows(Capability::AtomicFloat32AddEXT) => spv::EXTAtomicFAdd,
-            (AtomicKind::Addf, Type::F64) if self.env.allows(Capability::AtomicFloat64AddEXT) => spv::EXTAtomicFAdd,
+            (AtomicKind::AddF, Type::F32) if self.env.allows(Capability::AtomicFloat32AddEXT) => spv::EXTAtomicFAdd,
+            (AtomicKind::AddF, Type::F64) if self.env.allows(Capability::AtomicFloat64AddEXT) => spv::EXTAtomicFAdd,
             _ if !self.is_atomic_integer(element) => return None,
-            (AtomicKind::Addi, _) => spv::AtomicIAdd,
-            (AtomicKind::Andi, _) => spv::AtomicAnd,
-            (AtomicKind::Ori, _) => spv::AtomicOr,
-            (AtomicKind::Xori, _) => spv::AtomicXor,
+            (AtomicKind::AddI, _) => spv::AtomicIAdd,
+            (AtomicKind::AndI, _) => spv::AtomicAnd,
+            (AtomicKind::OrI, _) => spv::AtomicOr,
+            (AtomicKind::XorI, _) => spv::AtomicXor,
             (AtomicKind::Assign, _) => spv::AtomicExchange,
-            (AtomicKind::Maxs, _) => spv::AtomicSMax,
-            (AtomicKind::Maxu, _) => spv::AtomicUMax,
-            (AtomicKind::Mins, _) => spv::AtomicSMin,
-            (AtomicKind::Minu, _) => spv::AtomicUMin,
+            (AtomicKind::MaxS, _) => spv::AtomicSMax,
+            (AtomicKind::MaxU, _) => spv::AtomicUMax,
+            (AtomicKind::MinS, _) => spv::AtomicSMin,
+            (AtomicKind::MinU, _) => spv::AtomicUMin,
             _ => return None,
         })
     }
@@ -58,7 +58,8 @@ pub(super) fn read_modify_write(c: &mut Converter<'_>, op: Op) -> Result<()> {
     }
     match c.types.atomic_instruction(kind, element).filter(|_| is_shared(buffer.class)) {
         Some(instruction) => {
-            let (operands, attrs) = ([element_pointer(c, op, 1)?, c.operand(op, 0)?], ordering(c, buffer.class, &[Name::SEMANTICS]));
+            let (operands, attrs) =
+                ([element_pointer(c, op, 1)?, c.operand(op, 0)?], ordering(c, buffer.class, &[Name::SEMANTICS]));
             let old = c.b.value_with(instruction, buffer.cells.ty, &operands, &attrs);
             c.done(op, old)
         }
@@ -74,7 +75,6 @@ pub(super) fn compare_and_swap_loop(c: &mut Converter<'_>, op: Op) -> Result<()>
     if !c.types.is_atomic_integer(element) || !is_shared(buffer.class) {
         return c.decline(format!("there is no compare-and-swap on '{}' here", spell_type(c.cx, element)));
     }
-    debug_assert_eq!(c.b.ir.kind(op), memref::GENERIC_ATOMIC_RMW);
     let (ty, pointer) = (buffer.cells.ty, element_pointer(c, op, 0)?);
     // Adding zero is the atomic load that every version of the dialect has.
     let (zero, attrs) = (c.int(ty, 0), ordering(c, buffer.class, &[Name::SEMANTICS]));

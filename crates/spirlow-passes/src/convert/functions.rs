@@ -64,14 +64,16 @@ fn function_attrs(c: &mut Converter<'_>, op: Op, inputs: &[Type], results: &[Typ
     new.push((Name::FUNCTION_TYPE, cx.type_attr(cx.function_type(inputs, results))));
     new.push((Name::FUNCTION_CONTROL, cx.enum_attr(attrs::FUNCTION_CONTROL, 0)));
 
-    let needs_bindings = ir.attr(op, Name::SPIRV_ENTRY_POINT_ABI).is_some() && !c.is_opencl() && (is_kernel || !c.is_partial());
+    let needs_bindings =
+        ir.attr(op, Name::SPIRV_ENTRY_POINT_ABI).is_some() && !c.is_opencl() && (is_kernel || !c.is_partial());
     let argument = |(position, &ty): (usize, &Type)| -> Attr {
         let mut entries = signature::argument_attrs(cx, ir, op, position).to_vec();
         entries.retain(|&(name, _)| is_carried(name));
         if needs_bindings && entries.iter().all(|entry| entry.0 != Name::SPIRV_INTERFACE_VAR_ABI) {
-            let class = (cx.as_pointer(ty).is_none() && cx.as_vector(ty).is_none()).then_some(StorageClass::StorageBuffer);
-            let abi = InterfaceVarAbi { set: 0, binding: position as u32, class };
-            entries.push((Name::SPIRV_INTERFACE_VAR_ABI, abi.to_attr(cx)));
+            let class =
+                (cx.as_pointer(ty).is_none() && cx.as_vector(ty).is_none()).then_some(StorageClass::StorageBuffer);
+            let abi = InterfaceVarAbi { descriptor_set: 0, binding: position as u32, storage_class: class };
+            entries.push((Name::SPIRV_INTERFACE_VAR_ABI, abi.attr(cx)));
         }
         cx.dictionary_attr(entries)
     };
@@ -85,7 +87,7 @@ fn function_attrs(c: &mut Converter<'_>, op: Op, inputs: &[Type], results: &[Typ
         _ => None,
     };
     if let (Some(kind), Some(name)) = (linkage, ir.symbol_name(cx, op)) {
-        new.push((Name::LINKAGE_ATTRIBUTES, attrs::Linkage { name, kind }.to_attr(cx)));
+        new.push((Name::LINKAGE_ATTRIBUTES, attrs::Linkage { name, kind }.attr(cx)));
     }
     Ok(new)
 }

@@ -29,7 +29,11 @@ pub(super) fn image_pointer(cx: &Context, memref: &MemRefType) -> Option<Type> {
 fn coordinate_axes(cx: &Context, memref: &MemRefType) -> Option<Vec<usize>> {
     let Some(layout) = memref.layout else { return Some((0..memref.shape.len()).rev().collect()) };
     let results = &cx.as_affine_map(layout).filter(|map| map.results.len() == memref.shape.len())?.results;
-    results.iter().rev().map(|result| if let AffineExpr::Dim(axis) = result { Some(*axis as usize) } else { None }).collect()
+    results
+        .iter()
+        .rev()
+        .map(|result| if let AffineExpr::Dim(axis) = result { Some(*axis as usize) } else { None })
+        .collect()
 }
 
 pub(super) fn fetch(c: &mut Converter<'_>, op: Op) -> Result<()> {

@@ -26,7 +26,9 @@ pub(super) fn convert(c: &mut Converter<'_>, op: Op) -> Result<()> {
         memref::ALLOCA_SCOPE => super::structured::inline_region(c, op),
         memref::GLOBAL if !c.is_partial() => global(c, op),
         memref::GET_GLOBAL if !c.is_partial() => {
-            let Some(name) = c.b.ir.attr(op, Name::NAME).and_then(|name| c.cx.name_value(name)) else { return c.no_rule() };
+            let Some(name) = c.b.ir.attr(op, Name::NAME).and_then(|name| c.cx.name_value(name)) else {
+                return c.no_rule();
+            };
             let ty = c.result_type(op)?;
             let pointer = c.address_of(name, ty);
             c.done(op, pointer)
@@ -41,9 +43,12 @@ pub(super) fn convert(c: &mut Converter<'_>, op: Op) -> Result<()> {
 }
 
 pub(super) fn check_allocation(c: &mut Converter<'_>, ty: Type) -> Result<()> {
-    let is_owned = matches!(c.types.class_of(ty)?, StorageClass::Workgroup | StorageClass::Function | StorageClass::Private);
+    let is_owned =
+        matches!(c.types.class_of(ty)?, StorageClass::Workgroup | StorageClass::Function | StorageClass::Private);
     let reason = match c.cx.as_memref(ty) {
-        Some(memref) if super::types::extent(c.cx, memref).is_none() => "has a dynamic size, and an array needs a constant one",
+        Some(memref) if super::types::extent(c.cx, memref).is_none() => {
+            "has a dynamic size, and an array needs a constant one"
+        }
         _ if !is_owned => "is not in Workgroup, Private or Function memory, and a kernel has no heap",
         _ => return c.ty(ty).map(drop),
     };
@@ -65,7 +70,8 @@ pub(super) fn allocate(c: &mut Converter<'_>, ty: Type) -> Result<Value> {
 
 fn global(c: &mut Converter<'_>, op: Op) -> Result<()> {
     let (cx, ir) = (c.cx, &*c.b.ir);
-    let (Some(name), Some(ty)) = (ir.symbol_name(cx, op), ir.attr(op, Name::TYPE).and_then(|ty| cx.type_value(ty))) else {
+    let (Some(name), Some(ty)) = (ir.symbol_name(cx, op), ir.attr(op, Name::TYPE).and_then(|ty| cx.type_value(ty)))
+    else {
         return c.no_rule();
     };
     let initial = ir.attr(op, Name::INITIAL_VALUE).filter(|&initial| initial != Attr::UNIT);
@@ -74,7 +80,7 @@ fn global(c: &mut Converter<'_>, op: Op) -> Result<()> {
         None => None,
         Some(AttrKind::Dense { ty, bits }) => {
             let table = cx.dense_attr(cx.with_lane_type(*ty, buffer.cells.ty), bits.to_vec());
-            Some((cx.name(spv::raw::INITIALIZER), if c.is_opencl() { table } else { cx.array_attr([table]) }))
+            Some((Name::INITIAL_VALUE, if c.is_opencl() { table } else { cx.array_attr([table]) }))
         }
         Some(_) => return c.decline("its initial value is not written as dense elements"),
     };
@@ -86,7 +92,9 @@ fn global(c: &mut Converter<'_>, op: Op) -> Result<()> {
 fn linear_index(c: &mut Converter<'_>, op: Op, position: usize) -> Result<Value> {
     let (cx, index, ty) = (c.cx, c.types.index, c.b.ir.operand_type(op, position));
     let layout = cx.as_memref(ty).and_then(|memref| memref.strides_and_offset(cx));
-    let Some((strides, mut fixed)) = layout.filter(|(strides, offset)| *offset != DYNAMIC && !strides.contains(&DYNAMIC)) else {
+    let Some((strides, mut fixed)) =
+        layout.filter(|(strides, offset)| *offset != DYNAMIC && !strides.contains(&DYNAMIC))
+    else {
         return c.decline(format!("'{}' has no static strides", spell_type(cx, ty)));
     };
     let mut sum = None;
@@ -134,7 +142,9 @@ pub(super) fn access_attrs(c: &Converter<'_>, op: Op, pointer: Value) -> SmallVe
     let (cx, ir) = (c.cx, &*c.b.ir);
     let (mut attrs, mut access) = (SmallVec::new(), MemoryAccess::NONE);
     let Some((pointee, class)) = cx.as_pointer(ir.type_of(pointer)) else { return attrs };
-    let natural = || cx.bit_width(cx.lane_type(pointee)).filter(|_| class == PhysicalStorageBuffer).map(|bits| i64::from(bits / 8));
+    let natural = || {
+        cx.bit_width(cx.lane_type(pointee)).filter(|_| class == PhysicalStorageBuffer).map(|bits| i64::from(bits / 8))
+    };
     if let Some(alignment) = ir.attr(op, Name::ALIGNMENT).and_then(|bytes| cx.int_value(bytes)).or_else(natural) {
         access |= MemoryAccess::ALIGNED;
         attrs.push((Name::ALIGNMENT, cx.int_attr(Type::I32, alignment.min(1 << 30))));
@@ -150,9 +160,16 @@ pub(super) fn access_attrs(c: &Converter<'_>, op: Op, pointer: Value) -> SmallVe
 }
 
 /// For a memref that shares its words: how it is stored, the words as an old memref, and the old index of the element.
-pub(super) fn packed(c: &mut Converter<'_>, op: Op, position: usize, buffer: Buffer) -> Result<(Storage, Value, Value)> {
+pub(super) fn packed(
+    c: &mut Converter<'_>,
+    op: Op,
+    position: usize,
+    buffer: Buffer,
+) -> Result<(Storage, Value, Value)> {
     let (cx, ty) = (c.cx, c.b.ir.operand_type(op, position));
-    let (Some(memref), Some(bits), Some(32)) = (cx.as_memref(ty), buffer.cells.packed_bits, cx.int_width(buffer.cells.ty)) else {
+    let (Some(memref), Some(bits), Some(32)) =
+        (cx.as_memref(ty), buffer.cells.packed_bits, cx.int_width(buffer.cells.ty))
+    else {
         return c.decline(format!("the target cannot store '{}'", spell_type(cx, ty)));
     };
     let length = super::types::extent(cx, memref).map_or(DYNAMIC, |count| count.div_ceil(u64::from(32 / bits)) as i64);
@@ -202,7 +219,8 @@ fn resize(c: &mut Converter<'_>, value: Value, to: Type) -> Value {
         return value;
     }
     let (from_lane, to_lane) = (cx.lane_type(from), cx.lane_type(to));
-    let computable = |c: &Converter<'_>, ty| if c.types.is_native(cx.lane_type(ty)) { ty } else { cx.with_lane_type(ty, Type::I32) };
+    let computable =
+        |c: &Converter<'_>, ty| if c.types.is_native(cx.lane_type(ty)) { ty } else { cx.with_lane_type(ty, Type::I32) };
     if to_lane == Type::I1 {
         let ty = computable(c, from);
         let operands = [resize(c, value, ty), c.int(ty, 0)];
@@ -218,7 +236,12 @@ fn resize(c: &mut Converter<'_>, value: Value, to: Type) -> Value {
 }
 
 pub(super) fn extract(c: &mut Converter<'_>, ty: Type, composite: Value, member: i64) -> Value {
-    c.b.value_with(spv::CompositeExtract, ty, &[composite], &[(Name::INDICES, c.cx.int_array_attr(Type::I32, &[member]))])
+    c.b.value_with(
+        spv::CompositeExtract,
+        ty,
+        &[composite],
+        &[(Name::INDICES, c.cx.int_array_attr(Type::I32, &[member]))],
+    )
 }
 
 /// Refuses a cast between two storage classes that no instruction makes.
@@ -226,7 +249,9 @@ pub(crate) fn check_space_cast(is_opencl: bool, from: StorageClass, to: StorageC
     use StorageClass::{CrossWorkgroup, Function, Generic, Workgroup};
     match [from, to].into_iter().find(|class| !matches!(class, Generic | Workgroup | CrossWorkgroup | Function)) {
         _ if from == to => Ok(()),
-        _ if !is_opencl => Err(format!("a cast from the {from:?} storage class to {to:?} needs Generic pointers, which only OpenCL has")),
+        _ if !is_opencl => Err(format!(
+            "a cast from the {from:?} storage class to {to:?} needs Generic pointers, which only OpenCL has"
+        )),
         Some(class) => Err(format!("the {class:?} storage class cannot be cast to or from Generic")),
         None => Ok(()),
     }
@@ -234,7 +259,8 @@ pub(crate) fn check_space_cast(is_opencl: bool, from: StorageClass, to: StorageC
 
 fn space_cast(c: &mut Converter<'_>, op: Op) -> Result<()> {
     let (mut pointer, ty) = (c.operand(op, 0)?, c.result_type(op)?);
-    let (Some((pointee, from)), Some((wanted, to))) = (c.cx.as_pointer(c.b.type_of(pointer)), c.cx.as_pointer(ty)) else {
+    let (Some((pointee, from)), Some((wanted, to))) = (c.cx.as_pointer(c.b.type_of(pointer)), c.cx.as_pointer(ty))
+    else {
         return c.no_rule();
     };
     check_space_cast(c.is_opencl(), from, to).or_else(|reason| c.decline(reason))?;

@@ -19,10 +19,10 @@ mod types;
 mod vector;
 
 pub(crate) use converter::Converter;
+pub(crate) use memory::check_space_cast;
 pub(crate) use modules::convert_module;
 pub use modules::{convert_dialects, convert_gpu_modules};
 pub(crate) use types::{TypeConverter, extent};
-pub(crate) use memory::check_space_cast;
 
 bitflags::bitflags! {
     /// The source dialects that a conversion takes.
@@ -48,6 +48,8 @@ bitflags::bitflags! {
 pub struct ConvertOptions {
     /// 32 or 64.
     pub index_width: u32,
+    /// The bits of an OpenCL pointer, and so of its `size_t`.
+    pub address_width: u32,
     /// The bits that an `i1` takes in memory.
     pub bool_bits: u32,
     /// Whether a scalar that the target lacks may be held in 32 bits.
@@ -62,6 +64,7 @@ impl Default for ConvertOptions {
     fn default() -> Self {
         Self {
             index_width: 32,
+            address_width: 32,
             bool_bits: 8,
             emulate_narrow_scalars: true,
             emulate_small_floats: true,

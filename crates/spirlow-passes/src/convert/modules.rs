@@ -7,16 +7,25 @@ use spirlow_ir::{AttrKind, Context, Copier, Ir, Name, NewOp, Op, Result, bail};
 use spirv::{AddressingModel, MemoryModel};
 
 use super::{ConvertOptions, Converter, Dialects};
+use crate::environment::{env_or_default, written_env};
+use spirlow_memory_space::BuiltinMap;
 
 /// Converts the ops of `dialects` inside `root` where it can, and joins them to the rest with casts.
-pub fn convert_dialects(cx: &Context, ir: &mut Ir, root: Op, dialects: Dialects, options: ConvertOptions) -> Result<()> {
-    let env = TargetEnv::lookup_or_default(cx, ir, root);
+pub fn convert_dialects(
+    cx: &Context,
+    ir: &mut Ir,
+    root: Op,
+    dialects: Dialects,
+    options: ConvertOptions,
+) -> Result<()> {
+    let env = env_or_default(cx, ir, root);
     let mut c = Converter::new(cx, ir, &env, options, Some(dialects));
     c.convert_inside(root)
 }
 
 /// Puts a `spirv.module` before each `gpu.module` in `root`. The original stays, since launches refer to it.
 pub fn convert_gpu_modules(cx: &Context, ir: &mut Ir, root: Op, options: ConvertOptions) -> Result<()> {
+    let options = ConvertOptions { address_width: options.index_width, ..options };
     let sources: Vec<Op> = ir.walk(root).filter(|&op| ir.kind(op) == gpu::MODULE).collect();
     let mut parents: Vec<_> = sources.iter().filter_map(|&source| ir.parent_block(source)).collect();
     parents.sort_unstable();
@@ -25,10 +34,10 @@ pub fn convert_gpu_modules(cx: &Context, ir: &mut Ir, root: Op, options: Convert
     for parent in parents {
         for op in ir.take_ops(parent) {
             if ir.kind(op) == gpu::MODULE {
-                let (env, copy) = (TargetEnv::lookup_or_default(cx, ir, op), copier.op(ir, op));
-                crate::map_spaces(cx, ir, copy, crate::pipeline::default_map(env.api()))?;
+                let (env, copy) = (env_or_default(cx, ir, op), copier.op(ir, op));
+                crate::map_spaces(cx, ir, copy, &BuiltinMap::of(env.api()))?;
                 let converted = convert_module(cx, ir, copy, &env, options)?;
-                if let Some(written) = TargetEnv::written(cx, ir, op) {
+                if let Some((written, _)) = written_env(cx, ir, op, None) {
                     ir.set_attr(converted, Name::SPIRV_TARGET_ENV, written);
                 }
                 ir.push_op(parent, converted);
@@ -50,7 +59,8 @@ pub(crate) fn convert_module(
     let Some(&body) = ir.regions(source).first() else { bail!(ir.loc(source), "the module has no body") };
     // Cooperative matrices cannot be had without the Vulkan memory model.
     let has_matrices = ir.walk(source).any(|op| is_matrix_source(ir, op));
-    let (addressing, memory) = match (env.api(), options.index_width) {
+    let (addressing, memory) = match (env.api(), options.address_width) {
+        (Api::OpenCl, 32) => (AddressingModel::Physical32, MemoryModel::OpenCL),
         (Api::OpenCl, _) => (AddressingModel::Physical64, MemoryModel::OpenCL),
         (Api::Vulkan, _) if has_matrices => (AddressingModel::Logical, MemoryModel::Vulkan),
         (Api::Vulkan, _) => (AddressingModel::Logical, MemoryModel::GLSL450),

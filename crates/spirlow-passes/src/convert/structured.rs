@@ -153,7 +153,8 @@ fn counted_loop(c: &mut Converter<'_>, op: Op) -> Result<()> {
     let in_range = if c.types.is_native(counter_type) && counter_type != Type::I1 {
         c.b.value(if unsigned { spv::ULessThan } else { spv::SLessThan }, Type::I1, &[counter, operands[1]])
     } else {
-        let (counter, less) = (c.as_source(counter, counter_type), if unsigned { IntPredicate::Ult } else { IntPredicate::Slt });
+        let (counter, less) =
+            (c.as_source(counter, counter_type), if unsigned { IntPredicate::Ult } else { IntPredicate::Slt });
         c.through_source(|b| joined(&[b.cmpi(less, counter, upper)], &[]))?[0]
     };
     let body = blocks.continue_if(c, in_range);

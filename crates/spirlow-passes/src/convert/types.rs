@@ -42,7 +42,14 @@ pub(crate) struct Cells {
 
 impl<'a> TypeConverter<'a> {
     pub(crate) fn new(cx: &'a Context, env: &'a TargetEnv, options: ConvertOptions) -> Self {
-        Self { cx, env, options, index: cx.int_type(options.index_width), converted: EntityMap::default(), buffers: EntityMap::default() }
+        Self {
+            cx,
+            env,
+            options,
+            index: cx.int_type(options.index_width),
+            converted: EntityMap::default(),
+            buffers: EntityMap::default(),
+        }
     }
 
     #[inline]
@@ -126,7 +133,13 @@ impl<'a> TypeConverter<'a> {
                     _ => spirv::CooperativeMatrixUse::MatrixAccumulatorKHR,
                 };
                 let (element, scope) = (matrix.element, spirv::Scope::Subgroup);
-                Ok(cx.intern_type(TypeKind::CooperativeMatrix(CooperativeMatrixType { element, rows, columns, scope, usage })))
+                Ok(cx.intern_type(TypeKind::CooperativeMatrix(CooperativeMatrixType {
+                    element,
+                    rows,
+                    columns,
+                    scope,
+                    usage,
+                })))
             }
             TypeKind::Pointer { .. }
             | TypeKind::Array { .. }
@@ -150,9 +163,11 @@ impl<'a> TypeConverter<'a> {
             TypeKind::Float(kind) if kind.width() == 8 && self.options.emulate_small_floats => self.scalar(Type::I8),
             TypeKind::Float(FloatKind::F64) => self.refuse(ty, "needs the Float64 capability, which the target lacks"),
             TypeKind::Int { width: 33..=64, sign } if self.is_native(Type::I64) => wider(64, sign),
-            TypeKind::Int { width: 33..=64, .. } => self.refuse(ty, "needs the Int64 capability, which the target lacks"),
+            TypeKind::Int { width: 33..=64, .. } => {
+                self.refuse(ty, "needs the Int64 capability, which the target lacks")
+            }
             _ if !self.options.emulate_narrow_scalars => self.refuse(ty, "is not native to the target"),
-            TypeKind::Int { width: 2..32, sign } => wider(32, sign),
+            TypeKind::Int { width: 2..=31, sign } => wider(32, sign),
             TypeKind::Float(FloatKind::F16 | FloatKind::BF16) => Ok(Type::F32),
             _ => self.refuse(ty, "has no SPIR-V type"),
         }

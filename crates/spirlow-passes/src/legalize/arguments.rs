@@ -45,8 +45,8 @@ pub(crate) fn prepare(
     let Some(source) = signature::of(cx, r.b.ir, kernel) else { return Ok(()) };
     let class_of = |position: usize, attrs: &[NamedAttr]| {
         let abi = attrs.iter().find(|entry| entry.0 == Name::SPIRV_INTERFACE_VAR_ABI);
-        match abi.and_then(|abi| InterfaceVarAbi::from_attr(cx, abi.1)) {
-            Some(abi) => abi.class.unwrap_or(StorageClass::StorageBuffer),
+        match abi.and_then(|abi| InterfaceVarAbi::read(cx, abi.1)) {
+            Some(abi) => abi.storage_class.unwrap_or(StorageClass::StorageBuffer),
             None if position >= written => StorageClass::PushConstant,
             None => scalars,
         }
@@ -63,9 +63,13 @@ pub(crate) fn prepare(
 
     signature::set_inputs(cx, r.b.ir, kernel, &inputs, |position, attrs| {
         let is_placed = attrs.iter().any(|entry| entry.0 == Name::SPIRV_INTERFACE_VAR_ABI);
-        let abi = InterfaceVarAbi { set: 0, binding: position as u32, class: Some(class_of(position, attrs)) };
+        let abi = InterfaceVarAbi {
+            descriptor_set: 0,
+            binding: position as u32,
+            storage_class: Some(class_of(position, attrs)),
+        };
         let is_value = cx.as_memref(inputs[position]).is_none() && cx.as_pointer(inputs[position]).is_none();
-        (is_value && !is_placed && !is_opencl).then(|| (Name::SPIRV_INTERFACE_VAR_ABI, abi.to_attr(cx)))
+        (is_value && !is_placed && !is_opencl).then(|| (Name::SPIRV_INTERFACE_VAR_ABI, abi.attr(cx)))
     });
     if inputs == source.inputs {
         return Ok(());

@@ -2,6 +2,22 @@
 //!
 //! Each pass is a `run` over a device module, and skips the functions that give it nothing to do.
 
+mod affine;
 pub(crate) mod arguments;
+mod collectives;
 pub(crate) mod flatten;
+mod inline;
 pub(crate) mod storage;
+mod structure;
+mod transfers;
+pub(crate) mod vectors;
+
+use spirlow_ir::{Context, Ir, Op, Result};
+
+use crate::convert::TypeConverter;
+
+/// Leaves functions of one block, with structured control flow and flat buffers. Vectors may still be large.
+pub(crate) fn run_all(cx: &Context, ir: &mut Ir, module: Op, types: &TypeConverter<'_>) -> Result<()> {
+    let passes = [affine::run, structure::run, inline::run, collectives::run, transfers::run, flatten::run];
+    passes.into_iter().try_for_each(|pass| pass(cx, ir, module, types))
+}

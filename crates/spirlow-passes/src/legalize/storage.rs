@@ -4,7 +4,9 @@
 
 use spirlow_dialects::arith::{self, AtomicKind, IntPredicate};
 use spirlow_dialects::{memref, spell_type, vector};
-use spirlow_ir::{Builder, Context, Ir, Loc, Name, NewOp, Op, Result, StorageClass, Type, TypeKind, Value, Values, bail};
+use spirlow_ir::{
+    Builder, Context, Ir, Loc, Name, NewOp, Op, Result, StorageClass, Type, TypeKind, Value, Values, bail,
+};
 
 use crate::convert::TypeConverter;
 use crate::emit::{Emit, joined};
@@ -59,9 +61,13 @@ impl Storage {
         };
         let (cell, form) = match cx.bit_width(unit).map(|bits| if bits == 1 { 8 } else { bits }) {
             None => (unit, Form::Direct),
-            Some(_) if types.is_storable(unit, class) && (!swapped || types.is_atomic_integer(unit)) => (unit, Form::Direct),
+            Some(_) if types.is_storable(unit, class) && (!swapped || types.is_atomic_integer(unit)) => {
+                (unit, Form::Direct)
+            }
             Some(bits @ (32 | 64)) if swapped => (cx.int_type(bits), Form::Bits),
-            Some(bits @ (8 | 16)) if !swapped && types.is_storable(cx.int_type(bits), class) => (cx.int_type(bits), Form::Bits),
+            Some(bits @ (8 | 16)) if !swapped && types.is_storable(cx.int_type(bits), class) => {
+                (cx.int_type(bits), Form::Bits)
+            }
             // Nobody else sees a private buffer, and each element of a Uniform one has 16 bytes anyway.
             Some(..32) if !is_shared(class) || class == StorageClass::Uniform => (Type::I32, Form::Bits),
             Some(bits @ (2 | 4 | 8 | 16)) => (Type::I32, Form::Packed(bits)),
@@ -84,7 +90,8 @@ impl Storage {
 
     /// Bits from one element to the next.
     pub(crate) fn stride_bits(&self, types: &TypeConverter<'_>) -> Result<u32> {
-        let unit = if let Form::Packed(bits) = self.form { bits } else { 8 * types.cells(self.cell, self.class)?.stride };
+        let unit =
+            if let Form::Packed(bits) = self.form { bits } else { 8 * types.cells(self.cell, self.class)?.stride };
         Ok(unit * self.units)
     }
 
@@ -96,26 +103,29 @@ impl Storage {
     }
 
     pub(crate) fn load(&self, b: &mut Builder<'_>, buffer: Value, index: Value) -> Value {
-        if self.unit == self.element { self.load_unit(b, buffer, index) } else { self.load_lanes(b, self.element, buffer, index) }
+        if self.unit == self.element { self.load_unit(b, buffer, index) } else { self.load_lanes(b, buffer, index) }
     }
 
     pub(crate) fn store(&self, b: &mut Builder<'_>, value: Value, buffer: Value, index: Value) {
-        if self.unit == self.element { self.store_unit(b, value, buffer, index) } else { self.store_lanes(b, value, buffer, index) }
+        if self.unit == self.element {
+            self.store_unit(b, value, buffer, index)
+        } else {
+            self.store_lanes(b, value, buffer, index)
+        }
     }
 
-    /// Loads a vector from the units that start at the element `index`.
-    pub(crate) fn load_lanes(&self, b: &mut Builder<'_>, ty: Type, buffer: Value, index: Value) -> Value {
+    fn load_lanes(&self, b: &mut Builder<'_>, buffer: Value, index: Value) -> Value {
         let first = b.binary_int(arith::MULI, index, self.units.into());
-        let count = lane_count(b.cx, ty);
+        let count = lane_count(b.cx, self.element);
         let load = |lane| {
             let index = b.binary_int(arith::ADDI, first, lane as i64);
             self.load_unit(b, buffer, index)
         };
         let lanes: Values = (0..count).map(load).collect();
-        b.value(vector::FROM_ELEMENTS, ty, &lanes)
+        b.value(vector::FROM_ELEMENTS, self.element, &lanes)
     }
 
-    pub(crate) fn store_lanes(&self, b: &mut Builder<'_>, value: Value, buffer: Value, index: Value) {
+    fn store_lanes(&self, b: &mut Builder<'_>, value: Value, buffer: Value, index: Value) {
         let first = b.binary_int(arith::MULI, index, self.units.into());
         let results = &vec![self.unit; lane_count(b.cx, b.type_of(value))];
         let split = b.op(NewOp { operands: &[value], results, ..NewOp::of(vector::TO_ELEMENTS) });
@@ -138,8 +148,8 @@ impl Storage {
             None => b.store(placed, buffer, &[slot.cell]),
             // Two updates that leave the neighbours alone need no loop.
             Some(others) => {
-                atomic(b, AtomicKind::Andi, others, buffer, slot.cell);
-                atomic(b, AtomicKind::Ori, placed, buffer, slot.cell);
+                atomic(b, AtomicKind::AndI, others, buffer, slot.cell);
+                atomic(b, AtomicKind::OrI, placed, buffer, slot.cell);
             }
         }
     }
@@ -242,33 +252,20 @@ pub(crate) fn update_cell(
     }
     let results = &[b.cx.element_type(b.type_of(buffer)).unwrap_or(Type::NONE)];
     let regions = &[b.region(results, memref::ATOMIC_YIELD, |b, old| joined(&[change(b, old[0])], &[]))];
-    let op = b.op(NewOp { operands: &joined(&[buffer], indices), results, regions, ..NewOp::of(memref::GENERIC_ATOMIC_RMW) });
+    let op = b.op(NewOp {
+        operands: &joined(&[buffer], indices),
+        results,
+        regions,
+        ..NewOp::of(memref::GENERIC_ATOMIC_RMW)
+    });
     b.ir.result(op)
 }
 
 pub(crate) fn atomic_kind(cx: &Context, ir: &Ir, op: Op) -> Option<AtomicKind> {
-    AtomicKind::from_u32(cx.enum_value(ir.attr(op, Name::KIND)?)?)
+    AtomicKind::of(cx, ir, op, Name::KIND)
 }
 
 /// What `memref.atomic_rmw` leaves in an element that held `old`.
 pub(crate) fn combine(b: &mut Builder<'_>, kind: AtomicKind, old: Value, operand: Value) -> Value {
-    let op = match kind {
-        AtomicKind::Assign => return operand,
-        AtomicKind::Addf => arith::ADDF,
-        AtomicKind::Addi => arith::ADDI,
-        AtomicKind::Andi => arith::ANDI,
-        AtomicKind::Maximumf => arith::MAXIMUMF,
-        AtomicKind::Maxnumf => arith::MAXNUMF,
-        AtomicKind::Maxs => arith::MAXSI,
-        AtomicKind::Maxu => arith::MAXUI,
-        AtomicKind::Minimumf => arith::MINIMUMF,
-        AtomicKind::Minnumf => arith::MINNUMF,
-        AtomicKind::Mins => arith::MINSI,
-        AtomicKind::Minu => arith::MINUI,
-        AtomicKind::Mulf => arith::MULF,
-        AtomicKind::Muli => arith::MULI,
-        AtomicKind::Ori => arith::ORI,
-        AtomicKind::Xori => arith::XORI,
-    };
-    b.binary(op, old, operand)
+    kind.op().map_or(operand, |op| b.binary(op, old, operand))
 }

@@ -2,7 +2,7 @@
 
 use smallvec::SmallVec;
 use spirlow_dialects::arith::IntPredicate;
-use spirlow_dialects::{memref, op_name, spell_type};
+use spirlow_dialects::{arith, op_name, spell_type};
 use spirlow_ir::{Builder, Copier, NamedAttr, NewOp, Op, Result, Value, Values, bail};
 
 use super::Flattener;
@@ -21,7 +21,8 @@ fn one(value: Value) -> Values {
 
 /// A copy of `op` whose operands from its memref at `position` on are `tail`.
 fn retargeted(b: &mut Builder<'_>, op: Op, position: usize, tail: &[Value]) -> Values {
-    let (operands, attrs) = (&joined(&b.ir.operands(op)[..position], tail), SmallVec::<[NamedAttr; 4]>::from(b.ir.attrs(op)));
+    let (operands, attrs) =
+        (&joined(&b.ir.operands(op)[..position], tail), SmallVec::<[NamedAttr; 4]>::from(b.ir.attrs(op)));
     let copy = b.op(NewOp { operands, results: &b.ir.result_types(op), attrs: &attrs, ..NewOp::of(b.ir.kind(op)) });
     b.ir.results(copy).collect()
 }
@@ -68,24 +69,24 @@ impl Flattener<'_> {
         let view = self.view(b.ir.operand(op, position))?;
         let index = view.linear_index(b, &Values::from_slice(&b.ir.operands(op)[position + 1..]));
         let roots = self.candidates(b, view, writes)?;
-        Ok(Outcome::Replace(self.dispatch(b, view.pick, &roots, &mut |b, storage, buffer| access(b, storage, buffer, index))))
+        Ok(Outcome::Replace(
+            self.dispatch(b, view.pick, &roots, &mut |b, storage, buffer| access(b, storage, buffer, index)),
+        ))
     }
 
     pub(super) fn load(&self, b: &mut Builder<'_>, op: Op) -> Result<Outcome> {
-        self.at_element(b, op, 0, false, |b, storage, buffer, index| match b.ir.kind(op) {
-            _ if storage.is_direct() => retargeted(b, op, 0, &[buffer, index]),
-            memref::LOAD => one(storage.load(b, buffer, index)),
-            _ => one(storage.load_lanes(b, b.ir.result_type(op), buffer, index)),
+        self.at_element(b, op, 0, false, |b, storage, buffer, index| match storage.is_direct() {
+            true => retargeted(b, op, 0, &[buffer, index]),
+            false => one(storage.load(b, buffer, index)),
         })
     }
 
     pub(super) fn store(&self, b: &mut Builder<'_>, op: Op) -> Result<Outcome> {
         self.at_element(b, op, 1, true, |b, storage, buffer, index| {
-            match b.ir.kind(op) {
-                _ if storage.is_direct() => drop(retargeted(b, op, 1, &[buffer, index])),
-                memref::STORE => storage.store(b, b.ir.operand(op, 0), buffer, index),
-                _ => storage.store_lanes(b, b.ir.operand(op, 0), buffer, index),
+            if storage.is_direct() {
+                return retargeted(b, op, 1, &[buffer, index]);
             }
+            storage.store(b, b.ir.operand(op, 0), buffer, index);
             Values::new()
         })
     }
@@ -151,12 +152,13 @@ impl Flattener<'_> {
             for (axis, size) in source.sizes.iter().enumerate().skip(1).rev() {
                 // An empty axis gives no trips, but must not give a constant divisor of zero.
                 let size = if *size == Mixed::Known(0) { b.index(1) } else { size.value(b) };
-                indices[axis] = b.binary(spirlow_dialects::arith::REMUI, rest, size);
-                rest = b.binary(spirlow_dialects::arith::DIVUI, rest, size);
+                indices[axis] = b.binary(arith::REMUI, rest, size);
+                rest = b.binary(arith::DIVUI, rest, size);
                 indices[0] = rest;
             }
             let (from, to) = (source.linear_index(b, &indices), target.linear_index(b, &indices));
-            let value = self.dispatch(b, source.pick, &readable, &mut |b, storage, buffer| one(storage.load(b, buffer, from)))[0];
+            let value = self
+                .dispatch(b, source.pick, &readable, &mut |b, storage, buffer| one(storage.load(b, buffer, from)))[0];
             self.dispatch(b, target.pick, &writable, &mut |b, storage, buffer| {
                 storage.store(b, value, buffer, to);
                 Values::new()

@@ -100,7 +100,8 @@ impl Flattener<'_> {
         }
         (r.b.block, r.b.loc) = (home, loc);
         let (kind, attrs) = (r.b.ir.kind(op), SmallVec::<[NamedAttr; 2]>::from(r.b.ir.attrs(op)));
-        let new = r.b.op(NewOp { operands: &operands, results: &types, attrs: &attrs, regions: &regions, ..NewOp::of(kind) });
+        let new =
+            r.b.op(NewOp { operands: &operands, results: &types, attrs: &attrs, regions: &regions, ..NewOp::of(kind) });
         let carried: Values = r.b.ir.results(new).collect();
         Ok(Outcome::Replace(self.receive(&mut r.b, &results, &carried)?))
     }
@@ -111,14 +112,20 @@ impl Flattener<'_> {
             return Ok(());
         }
         let carried = b.ir.operands(op).iter().filter(|&&value| is_buffer(b.cx, b.type_of(value)));
-        for root in carried.flat_map(|&value| self.roots.members(self.roots.group_of(value))).map(|&root| &self.roots.list[root]) {
+        for root in carried
+            .flat_map(|&value| self.roots.members(self.roots.group_of(value)))
+            .map(|&root| &self.roots.list[root])
+        {
             if let Some(made) = b.ir.defining_op(root.source)
                 && b.ir.kind(made) != memref::GET_GLOBAL
-                && root.storage.is_some_and(|storage| matches!(storage.class, StorageClass::Function | StorageClass::Workgroup))
+                && root
+                    .storage
+                    .is_some_and(|storage| matches!(storage.class, StorageClass::Function | StorageClass::Workgroup))
                 && b.ir.ancestors(made).any(|around| around == op)
             {
                 let message = "memory that is allocated inside a loop cannot be carried into its next trip";
-                return Err(Diagnostic::error(b.ir.loc(made), message).with_help("allocate two buffers before the loop, and swap them"));
+                return Err(Diagnostic::error(b.ir.loc(made), message)
+                    .with_help("allocate two buffers before the loop, and swap them"));
             }
         }
         Ok(())

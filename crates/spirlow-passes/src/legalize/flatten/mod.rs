@@ -12,12 +12,12 @@ mod shapes;
 mod view;
 
 use rustc_hash::FxHashMap;
-use spirlow_dialects::{Family, arith, family, func, gpu, memref, scf, vector};
+use spirlow_dialects::{Family, arith, family, func, gpu, memref, scf};
 use spirlow_ir::{Block, Context, Copier, EntityMap, Ir, Op, Result, StorageClass, Type, TypeKind, Value, bail};
 
-pub(crate) use self::view::open_parts;
 use self::roots::{Globals, Roots};
 use self::view::View;
+pub(crate) use self::view::open_parts;
 use super::storage::Storage;
 use crate::convert::TypeConverter;
 use crate::rewrite::{Outcome, Rewriter, Rule};
@@ -43,7 +43,9 @@ pub(crate) fn run(cx: &Context, ir: &mut Ir, module: Op, types: &TypeConverter<'
 /// Whether values of this type become views. An image is no array, and stays as it is.
 fn is_buffer(cx: &Context, ty: Type) -> bool {
     match cx.ty(ty) {
-        TypeKind::MemRef(memref) => memref.space.and_then(|space| cx.as_storage_class(space)) != Some(StorageClass::Image),
+        TypeKind::MemRef(memref) => {
+            memref.space.and_then(|space| cx.as_storage_class(space)) != Some(StorageClass::Image)
+        }
         kind => matches!(kind, TypeKind::UnrankedMemRef { .. }),
     }
 }
@@ -112,7 +114,8 @@ impl Flattener<'_> {
         self.roots.allocate(&mut r.b, self.types, globals)?;
         for root in 0..self.roots.list.len() {
             let source = self.roots.list[root].source;
-            let open = self.roots.list[root].argument.and_then(|position| open.get(position)).map_or(&[][..], |open| open);
+            let open =
+                self.roots.list[root].argument.and_then(|position| open.get(position)).map_or(&[][..], |open| open);
             let view = View::of_type(&mut r.b, source, self.roots.pick(root), open)?;
             self.views.insert(source, view);
         }
@@ -151,8 +154,8 @@ impl Rule for Flattener<'_> {
         match kind {
             memref::ALLOC | memref::ALLOCA | memref::GET_GLOBAL => Ok(Outcome::value(ir.result(op))),
             memref::DEALLOC | memref::PREFETCH => Ok(Outcome::erase()),
-            memref::LOAD | vector::LOAD => self.load(&mut r.b, op),
-            memref::STORE | vector::STORE => self.store(&mut r.b, op),
+            memref::LOAD => self.load(&mut r.b, op),
+            memref::STORE => self.store(&mut r.b, op),
             memref::ATOMIC_RMW => self.atomic(&mut r.b, op),
             memref::GENERIC_ATOMIC_RMW => self.generic_atomic(r, op),
             memref::COPY => self.copy(&mut r.b, op),

@@ -7,8 +7,8 @@ use spirlow_dialects::{arith, memref, spell_type};
 use spirlow_ir::{Attr, AttrKind, Builder, DYNAMIC, Diagnostic, Ir, Loc, Name, NewOp, Op, Result, StorageClass, Type};
 use spirlow_ir::{TypeKind, Value, bail, limits};
 
-use super::view::{Pick, strided};
 use super::is_buffer;
+use super::view::{Pick, strided};
 use crate::convert::{TypeConverter, extent};
 use crate::legalize::storage::{Storage, atomic_kind};
 
@@ -49,14 +49,22 @@ impl Roots {
     pub(super) fn find(ir: &Ir, function: Op, types: &TypeConverter<'_>) -> Self {
         let cx = types.cx;
         let is_buffer = |&value: &Value| is_buffer(cx, ir.type_of(value));
-        let root = |source, argument, global| {
-            Root { source, argument, global, buffer: source, storage: None, is_constant: false, group: 0 }
+        let root = |source, argument, global| Root {
+            source,
+            argument,
+            global,
+            buffer: source,
+            storage: None,
+            is_constant: false,
+            group: 0,
         };
         let args = ir.body(function).map_or(&[][..], |entry| ir.args(entry)).iter().enumerate();
-        let mut list: Vec<Root> = args.filter(|arg| is_buffer(arg.1)).map(|(at, &arg)| root(arg, Some(at), None)).collect();
+        let mut list: Vec<Root> =
+            args.filter(|arg| is_buffer(arg.1)).map(|(at, &arg)| root(arg, Some(at), None)).collect();
 
         let (mut sets, mut nodes, mut swapped) = (UnionFind::<usize>::new_empty(), FxHashMap::default(), Vec::new());
-        let mut node = |sets: &mut UnionFind<usize>, value: Value| *nodes.entry(value).or_insert_with(|| sets.new_set());
+        let mut node =
+            |sets: &mut UnionFind<usize>, value: Value| *nodes.entry(value).or_insert_with(|| sets.new_set());
         for op in ir.walk(function).skip(1) {
             let mut made = ir.results(op).filter(is_buffer).peekable();
             match ir.kind(op) {
@@ -119,7 +127,13 @@ impl Roots {
     }
 
     /// Chooses how the root `source` is stored, and returns the type of its buffer.
-    pub(super) fn settle(&mut self, types: &TypeConverter<'_>, source: Value, ty: Type, is_owned: bool) -> Result<Type> {
+    pub(super) fn settle(
+        &mut self,
+        types: &TypeConverter<'_>,
+        source: Value,
+        ty: Type,
+        is_owned: bool,
+    ) -> Result<Type> {
         let (root, class) = (&mut self.list[self.numbers[&source]], types.class_of(ty)?);
         let class = if is_owned { owned_class(class) } else { class };
         let (storage, flat) = flat_buffer(types, ty, class, self.swapped.contains(&root.group))?;
@@ -173,8 +187,10 @@ fn flat_buffer(types: &TypeConverter<'_>, ty: Type, class: StorageClass, swapped
     let mut length = DYNAMIC;
     if let Some(elements) = extent(cx, memref) {
         let bits = u128::from(elements) * u128::from(storage.stride_bits(types)?);
-        let is_addressed = matches!(class, StorageClass::CrossWorkgroup | StorageClass::Generic | StorageClass::PhysicalStorageBuffer);
-        let too_large = |reason: &str| Diagnostic::error(Loc::UNKNOWN, format!("'{}' is too large: {reason}", spell_type(cx, ty)));
+        let is_addressed =
+            matches!(class, StorageClass::CrossWorkgroup | StorageClass::Generic | StorageClass::PhysicalStorageBuffer);
+        let too_large =
+            |reason: &str| Diagnostic::error(Loc::UNKNOWN, format!("'{}' is too large: {reason}", spell_type(cx, ty)));
         if bits / 8 <= u128::from(u32::MAX) {
             length = storage.cells_for(elements).max(1) as i64;
         } else if !is_addressed {
@@ -210,7 +226,9 @@ impl Globals {
         let Some(body) = ir.body(module) else { return Ok(Self(globals)) };
         for op in ir.take_ops(body) {
             if ir.kind(op) == memref::GLOBAL {
-                let Some((&name, &swapped)) = ir.symbol_name(types.cx, op).and_then(|name| swapped.get_key_value(&name)) else {
+                let Some((&name, &swapped)) =
+                    ir.symbol_name(types.cx, op).and_then(|name| swapped.get_key_value(&name))
+                else {
                     continue;
                 };
                 globals.insert(name, flatten_global(ir, op, types, swapped).map_err(|error| error.or_at(ir.loc(op)))?);
@@ -228,13 +246,23 @@ fn flatten_global(ir: &mut Ir, op: Op, types: &TypeConverter<'_>, swapped: bool)
     let (is_constant, initial) = (ir.attr(op, Name::CONSTANT).is_some(), ir.attr(op, Name::INITIAL_VALUE));
     let has_values = initial.is_some_and(|initial| initial != Attr::UNIT);
     let class = match types.class_of(ty)? {
-        _ if is_constant && has_values => if is_opencl { UniformConstant } else { Private },
+        _ if is_constant && has_values => {
+            if is_opencl {
+                UniformConstant
+            } else {
+                Private
+            }
+        }
         Workgroup if has_values => bail!(loc, "workgroup memory cannot have an initial value"),
         Workgroup => Workgroup,
-        _ if initial.is_none() => bail!(loc, "nothing outside the module can provide this global; pass it as an argument"),
+        _ if initial.is_none() => {
+            bail!(loc, "nothing outside the module can provide this global; pass it as an argument")
+        }
         Private | Function if !is_opencl => Private,
         CrossWorkgroup if is_opencl => CrossWorkgroup,
-        class => bail!(loc, "a global that is written cannot be in the {class:?} storage class; pass it as an argument"),
+        class => {
+            bail!(loc, "a global that is written cannot be in the {class:?} storage class; pass it as an argument")
+        }
     };
     let (storage, flat) = flat_buffer(types, ty, class, swapped)?;
     if let Some(AttrKind::Dense { bits, .. }) = initial.map(|initial| cx.attr(initial)) {
@@ -243,7 +271,10 @@ fn flatten_global(ir: &mut Ir, op: Op, types: &TypeConverter<'_>, swapped: bool)
         if count > limits::CONSTANT_ELEMENTS as u64 {
             bail!(loc, "this constant exceeds the limit of {} elements", limits::CONSTANT_ELEMENTS);
         }
-        if memref.layout.is_some() || storage.units != 1 || cx.bit_width(storage.cell).is_none() && storage.cell != Type::INDEX {
+        if memref.layout.is_some()
+            || storage.units != 1
+            || cx.bit_width(storage.cell).is_none() && storage.cell != Type::INDEX
+        {
             bail!(loc, "an initial value needs scalar elements in the default layout");
         }
         let index = |&bits: &u64| storage.cell != Type::INDEX || cx.wrap_int(types.index, bits as i64) == bits as i64;

@@ -99,7 +99,8 @@ fn subview(b: &mut Builder<'_>, view: &mut View, op: Op) {
     let [offsets, sizes, steps] = offsets_sizes_strides(b, op);
     let written = b.ir.attr(op, Name::STATIC_SIZES).and_then(|sizes| b.cx.int_list(sizes)).unwrap_or_default();
     let mut kept = b.cx.shape(b.ir.result_type(op)).unwrap_or_default().iter().peekable();
-    let stated = b.cx.as_memref(b.ir.result_type(op)).and_then(|memref| memref.strides_and_offset(b.cx)).unwrap_or_default().0;
+    let stated =
+        b.cx.as_memref(b.ir.result_type(op)).and_then(|memref| memref.strides_and_offset(b.cx)).unwrap_or_default().0;
     view.sizes.clear();
     for (axis, stride) in std::mem::take(&mut view.strides).into_iter().enumerate() {
         let skipped = offsets[axis].mul(b, stride);
@@ -154,7 +155,10 @@ fn collapse(b: &mut Builder<'_>, view: &mut View, op: Op) {
 }
 
 fn transpose(b: &Builder<'_>, view: &mut View, op: Op) {
-    let results = b.ir.attr(op, Name::PERMUTATION).and_then(|map| b.cx.as_affine_map(map)).map_or(&[][..], |map| &map.results);
-    let axes = results.iter().filter_map(|result| if let AffineExpr::Dim(axis) = result { Some(*axis as usize) } else { None });
+    let results =
+        b.ir.attr(op, Name::PERMUTATION).and_then(|map| b.cx.as_affine_map(map)).map_or(&[][..], |map| &map.results);
+    let axes = results
+        .iter()
+        .filter_map(|result| if let AffineExpr::Dim(axis) = result { Some(*axis as usize) } else { None });
     (view.sizes, view.strides) = axes.map(|axis| (view.sizes[axis], view.strides[axis])).unzip();
 }

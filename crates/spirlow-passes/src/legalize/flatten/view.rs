@@ -36,10 +36,14 @@ fn stated_layout(cx: &Context, memref: &MemRefType) -> Option<(Shape, i64)> {
 /// What a type leaves to run time, in the order in which it travels: sizes, strides, offset.
 pub(crate) fn open_parts(cx: &Context, ty: Type) -> Vec<Part> {
     let Some(memref) = cx.as_memref(ty).filter(|_| super::is_buffer(cx, ty)) else { return Vec::new() };
-    let open = |entries: &[i64]| -> Vec<usize> { (0..entries.len()).filter(|&axis| entries[axis] == DYNAMIC).collect() };
+    let open =
+        |entries: &[i64]| -> Vec<usize> { (0..entries.len()).filter(|&axis| entries[axis] == DYNAMIC).collect() };
     let (strides, offset) = stated_layout(cx, memref).unwrap_or_default();
     let sizes = open(&memref.shape).into_iter().map(Part::Size);
-    sizes.chain(open(&strides).into_iter().map(Part::Stride)).chain((offset == DYNAMIC).then_some(Part::Offset)).collect()
+    sizes
+        .chain(open(&strides).into_iter().map(Part::Stride))
+        .chain((offset == DYNAMIC).then_some(Part::Offset))
+        .collect()
 }
 
 /// The type of a memref whose addresses are sums of strides.
