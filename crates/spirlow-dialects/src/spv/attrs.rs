@@ -21,11 +21,16 @@ pub const DIM: &str = "spirv.dim";
 pub const EXECUTION_MODE: &str = "spirv.execution_mode";
 pub const EXECUTION_MODEL: &str = "spirv.execution_model";
 pub const FAST_MATH_MODE: &str = "spirv.fastmath_mode";
+pub const FP_ENCODING: &str = "spirv.f_p_encoding";
 pub const FP_ROUNDING_MODE: &str = "spirv.fp_rounding_mode";
 pub const FUNCTION_CONTROL: &str = "spirv.function_control";
 pub const GROUP_OPERATION: &str = "spirv.group_operation";
+pub const IMAGE_ARRAYED: &str = "spirv.image_arrayed_info";
+pub const IMAGE_DEPTH: &str = "spirv.image_depth_info";
 pub const IMAGE_FORMAT: &str = "spirv.image_format";
 pub const IMAGE_OPERANDS: &str = "spirv.image_operands";
+pub const IMAGE_SAMPLER_USE: &str = "spirv.image_sampler_use_info";
+pub const IMAGE_SAMPLING: &str = "spirv.image_sampling_info";
 pub const LINKAGE_TYPE: &str = "spirv.linkage_type";
 pub const LOAD_CACHE_CONTROL: &str = "spirv.load_cache_control";
 pub const LOOP_CONTROL: &str = "spirv.loop_control";
@@ -41,6 +46,9 @@ pub const VENDOR: &str = "spirv.vendor";
 /// Its number is the minor version.
 pub const VERSION: &str = "spirv.version";
 
+/// The case `Unknown` of a client API, a vendor or a device type.
+pub const UNKNOWN: u32 = u32::MAX;
+
 /// Fields: `version`, `capabilities` (an array of enums) and `extensions` (an array of strings).
 pub const VCE: &str = "spirv.vce";
 /// Fields: `triple`, `client_api`, `vendor`, `device_type`, `device_id` and `limits`.
@@ -51,9 +59,7 @@ pub const INTERFACE_VAR_ABI: &str = "spirv.interface_var_abi";
 pub const LINKAGE_ATTRIBUTES: &str = "spirv.linkage_attributes";
 pub const COOP_MATRIX_PROPS_KHR: &str = "spirv.coop_matrix_props_khr";
 pub const COOP_MATRIX_PROPS_NV: &str = "spirv.coop_matrix_props_nv";
-/// Fields: `cache_level` and `control`.
 pub const CACHE_CONTROL_LOAD: &str = "spirv.cache_control_load_intel";
-/// Fields: `cache_level` and `control`.
 pub const CACHE_CONTROL_STORE: &str = "spirv.cache_control_store_intel";
 
 /// A record of the fields that are present.

@@ -27,7 +27,7 @@ instructions! { SpirvControlFlow {
         ],
         attrs: &[AttrSlot::optional("branch_weights", AttrForm::IntArray(Type::I32))],
         successors: Count::Exactly(2),
-        syntax: "%condition [[ @branch_weights ]] , ^true_target , ^false_target {}",
+        syntax: "%condition [[ @branch_weights ]] , ^true_target , ^false_target",
         ..BRANCH
     };
     /// The default is the first successor. `literals` is a dense vector of the selector's type, absent with no cases.

@@ -21,6 +21,7 @@ pub(crate) mod logical;
 pub(crate) mod matrix;
 pub(crate) mod memory;
 pub mod raw;
+pub mod records;
 mod shapes;
 pub(crate) mod stage;
 pub(crate) mod structure;

@@ -123,7 +123,7 @@ instructions! { SpirvStructure {
     .instruction("spirv.EXT.ConstantCompositeReplicate", Op::ConstantCompositeReplicateEXT);
     EXTSpecConstantCompositeReplicate = Row {
         attrs: &[TYPE, SYM_NAME, AttrSlot::required("constituent", AttrForm::SymbolRef)],
-        syntax: "@sym_name ( @constituent ) {} : @type",
+        syntax: "@sym_name ( @constituent ) : @type",
         ..SYMBOL
     }
     .instruction("spirv.EXT.SpecConstantCompositeReplicate", Op::SpecConstantCompositeReplicateEXT);
