@@ -6,6 +6,7 @@ pub mod convert;
 mod emit;
 mod environment;
 pub mod finish;
+mod fold;
 pub mod interface;
 mod kernels;
 mod legalize;
