@@ -262,6 +262,26 @@ pub fn extended_set(import: &str) -> Option<&'static InstructionSet> {
     tables::SETS[1..].iter().find(|set| set.key.get().bytes().eq(key.clone()))
 }
 
+/// What the grammar knows of an imported set, which may be nothing.
+#[derive(Clone, Copy, Default, Debug)]
+pub struct Import {
+    pub set: Option<&'static InstructionSet>,
+    non_semantic: bool,
+}
+
+impl Import {
+    pub fn named(import: &str) -> Self {
+        Self { set: extended_set(import), non_semantic: import.starts_with("NonSemantic.") }
+    }
+
+    /// The operands that follow the number of an instruction. They are ids unless the grammar knows better.
+    pub fn operands(self, number: u32) -> &'static [Operand] {
+        // Later revisions of a non-semantic set may add operands, and they are always ids.
+        let known = self.set.filter(|_| !self.non_semantic).and_then(|set| set.instruction(number));
+        known.map_or(const { &[rows::any(Kind::IdRef)] }, Instruction::operands)
+    }
+}
+
 /// For each core opcode, its position in the table, or a position past the end.
 static POSITIONS: [u16; kinds::HIGHEST_OPCODE + 1] = {
     let mut positions = [u16::MAX; kinds::HIGHEST_OPCODE + 1];
@@ -278,6 +298,15 @@ static POSITIONS: [u16; kinds::HIGHEST_OPCODE + 1] = {
 pub fn instruction(opcode: u16) -> Option<&'static Instruction> {
     tables::INSTRUCTIONS.get(usize::from(*POSITIONS.get(usize::from(opcode))?))
 }
+
+/// The instruction of an opcode that the `spirv` crate names. The tables are never older than that crate.
+#[inline]
+pub fn of(opcode: spirv::Op) -> &'static Instruction {
+    &tables::INSTRUCTIONS[usize::from(POSITIONS[opcode as usize])]
+}
+
+/// Any number of one-word literals.
+pub const LITERALS: &[Operand] = &[rows::any(Kind::LiteralInteger)];
 
 /// The decoration that an attribute named in snake case stands for: `non_writable` is `NonWritable`.
 pub fn decoration_of_attr(name: &str) -> Option<&'static Enumerant> {
@@ -306,6 +335,7 @@ mod tests {
         for opcode in 0..=u16::MAX {
             let expected = core().instruction(opcode.into()).map(Instruction::name);
             assert_eq!(instruction(opcode).map(Instruction::name), expected);
+            assert!(spirv::Op::from_u32(opcode.into()).is_none_or(|known| of(known).opcode == opcode));
         }
     }
 

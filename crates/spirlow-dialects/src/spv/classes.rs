@@ -122,6 +122,7 @@ macro_rules! classes {
 
 classes! {
     VALUE = "a SPIR-V type", is_spirv_type;
+    PASSED = "a SPIR-V type", |cx, ty| is_spirv_type(cx, ty) || super::raw::type_symbol(cx, ty).is_some();
     BOOL = "i1", |_, ty| ty == Type::I1;
     INT = "an 8/16/32/64-bit integer", is_integer;
     UNSIGNED = "an 8/16/32/64-bit signless or unsigned integer", is_unsigned;

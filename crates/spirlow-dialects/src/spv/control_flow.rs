@@ -14,7 +14,7 @@ const CONSTRUCT: Row = Row { results: &[slot("results", ANY).variadic()], region
 
 instructions! { SpirvControlFlow {
     Branch = Row {
-        operands: &[slot("target", VALUE).variadic()],
+        operands: &[slot("target", PASSED).variadic()],
         successors: Count::Exactly(1),
         syntax: "^target {}",
         ..TERMINATOR
@@ -22,8 +22,8 @@ instructions! { SpirvControlFlow {
     BranchConditional = Row {
         operands: &[
             slot("condition", BOOL).fixed(Type::I1),
-            slot("true_target", VALUE).variadic(),
-            slot("false_target", VALUE).variadic(),
+            slot("true_target", PASSED).variadic(),
+            slot("false_target", PASSED).variadic(),
         ],
         attrs: &[AttrSlot::optional("branch_weights", AttrForm::IntArray(Type::I32))],
         successors: Count::Exactly(2),

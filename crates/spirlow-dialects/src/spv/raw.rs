@@ -20,8 +20,9 @@ use crate::row::{ANY, AttrForm, AttrSlot, Row, Slot, Traits};
 
 pub const OPCODE: &str = "opcode";
 pub const ARGUMENTS: &str = "arguments";
-/// The name of the parametric type `!spirv.raw<@symbol>`, which a [`Global`] declares.
-pub const TYPE: &str = "spirv.raw";
+/// The name of the parametric type `!spirlow.type<@symbol>`, which a [`Global`] declares. LLVM refuses unknown
+/// types of its own dialect, but carries those of another.
+pub const TYPE: &str = "spirlow.type";
 
 /// On a terminator: the `OpSelectionMerge` or `OpLoopMerge` that a block outside any region op declares.
 pub const MERGE: &str = "spirlow.merge";
@@ -33,6 +34,7 @@ pub const EXPLICIT_BLOCKS: &str = "spirlow.explicit_blocks";
 const INSTRUCTION: Row = Row {
     operands: &[Slot::new("inputs", ANY).variadic()],
     attrs: &[AttrSlot::required(OPCODE, AttrForm::String), AttrSlot::optional(ARGUMENTS, AttrForm::Array)],
+    traits: Traits::GENERIC_ONLY,
     ..Row::EMPTY
 };
 
@@ -50,6 +52,7 @@ rows! { SpirvRaw;
             AttrSlot::optional("sym_name", AttrForm::SymbolName),
             AttrSlot::optional("type", AttrForm::Type),
         ],
+        traits: Traits::GENERIC_ONLY,
         ..Row::EMPTY
     };
     /// The result of a [`Global`], as a value.
@@ -57,8 +60,7 @@ rows! { SpirvRaw;
         name: "spirv.raw.ref",
         results: &[Slot::new("result", ANY)],
         attrs: &[AttrSlot::required("variable", AttrForm::SymbolRef)],
-        traits: Traits::PURE,
-        syntax: "@variable {} : type(result)",
+        traits: Traits::PURE.union(Traits::GENERIC_ONLY),
         ..Row::EMPTY
     };
 }

@@ -1,0 +1,316 @@
+//! The door for untrusted words: a binary whose framing, operands and ids have been checked against the grammar.
+//!
+//! Past this door every instruction has the operands that its opcode calls for, every enum is one that the grammar
+//! knows, every string ends, and every id has exactly one definition. What the ids stand for is not checked here.
+
+use std::ops::Range;
+
+use spirlow_dialects::grammar::{self, Category, Cursor, Import, Kind, Version};
+use spirlow_ir::{Diagnostic, Loc, Result, bail, limits};
+use spirv::Op;
+
+use crate::limit;
+
+pub(crate) const HEADER_WORDS: usize = 5;
+
+/// A checked binary. Its errors are located by word offset.
+pub struct Binary {
+    words: Vec<u32>,
+    /// For each word, the kind of operand that it is a part of.
+    kinds: Vec<Kind>,
+    /// The offset of each instruction, and of the end.
+    offsets: Vec<u32>,
+    ids: Vec<Id>,
+    version: Version,
+}
+
+/// Instructions by their index plus one, so that zeros mean none.
+type Id = [u32; 2];
+const DEFINITION: usize = 0;
+const LAST_USE: usize = 1;
+
+#[derive(Clone, Copy)]
+pub struct Instruction<'a> {
+    /// Its place among the instructions.
+    pub index: usize,
+    pub offset: usize,
+    pub grammar: &'static grammar::Instruction,
+    /// The id of the result type, or 0.
+    pub ty: u32,
+    /// The id of the result, or 0.
+    pub id: u32,
+    /// The words after those two.
+    pub inputs: &'a [u32],
+    /// The kind of each of `inputs`.
+    pub kinds: &'a [Kind],
+}
+
+impl Instruction<'_> {
+    /// `Nop` for an instruction that is newer than the `spirv` crate.
+    #[inline]
+    pub fn op(&self) -> Op {
+        Op::from_u32(self.grammar.opcode.into()).unwrap_or(Op::Nop)
+    }
+
+    #[inline]
+    pub fn is(&self, opcode: Op) -> bool {
+        self.grammar.opcode == opcode as u16
+    }
+
+    #[inline]
+    pub fn loc(&self) -> Loc {
+        Loc::at(self.offset)
+    }
+
+    /// The bytes of the string that starts at this input, and the input after it.
+    pub fn string(&self, start: usize) -> (smallvec::SmallVec<[u8; 64]>, usize) {
+        let mut bytes = smallvec::SmallVec::new();
+        for word in self.inputs.get(start..).unwrap_or_default() {
+            let next = word.to_le_bytes();
+            if let Some(end) = next.iter().position(|&byte| byte == 0) {
+                bytes.extend_from_slice(&next[..end]);
+                break;
+            }
+            bytes.extend_from_slice(&next);
+        }
+        let after = start + bytes.len() / 4 + 1;
+        (bytes, after)
+    }
+}
+
+impl Binary {
+    /// Reads bytes in either order.
+    pub fn read(bytes: &[u8]) -> Result<Self> {
+        if bytes.len() > limits::INPUT_BYTES {
+            bail!(Loc::at(0), "the binary is larger than {} MiB", limits::INPUT_BYTES >> 20);
+        }
+        let (chunks, rest) = bytes.as_chunks();
+        let words = match chunks.first().map(|&first| u32::from_le_bytes(first)) {
+            Some(spirv::MAGIC_NUMBER) => chunks.iter().map(|&chunk| u32::from_le_bytes(chunk)).collect(),
+            Some(magic) if magic.swap_bytes() == spirv::MAGIC_NUMBER => {
+                chunks.iter().map(|&chunk| u32::from_be_bytes(chunk)).collect()
+            }
+            _ if bytes.is_empty() => bail!(Loc::at(0), "the input is empty, where a SPIR-V binary belongs"),
+            _ => bail!(Loc::at(0), "this is not a SPIR-V binary: it does not start with the magic number 0x07230203"),
+        };
+        if !rest.is_empty() {
+            bail!(Loc::at(chunks.len()), "the binary is truncated: it ends in the middle of a word");
+        }
+        Self::check(words)
+    }
+
+    fn check(words: Vec<u32>) -> Result<Self> {
+        let Some(&[_, version, _, bound, _]) = words.first_chunk::<HEADER_WORDS>() else {
+            bail!(Loc::at(words.len()), "the binary is truncated: it ends inside its header");
+        };
+        let Some(version) = Version::from_word(version) else {
+            bail!(Loc::at(1), "{version:#010x} is not a version of SPIR-V from 1.0 to {}", Version::LATEST);
+        };
+        if bound as usize > limit::ID_BOUND {
+            bail!(Loc::at(3), "the id bound {bound} is over the limit of {}", limit::ID_BOUND);
+        }
+        let kinds = vec![Kind::LiteralInteger; words.len()];
+        let (offsets, ids) = (Vec::with_capacity(words.len() / 3), vec![[0; 2]; bound as usize]);
+        let mut reader =
+            Reader { binary: Self { words, kinds, offsets, ids, version }, early: Vec::new(), import: None };
+        reader.run()?;
+        Ok(reader.binary)
+    }
+
+    pub fn version(&self) -> Version {
+        self.version
+    }
+
+    /// All words, the header included, in this machine's order.
+    pub fn words(&self) -> &[u32] {
+        &self.words
+    }
+
+    pub fn into_words(self) -> Vec<u32> {
+        self.words
+    }
+
+    pub fn instruction_count(&self) -> usize {
+        self.offsets.len() - 1
+    }
+
+    pub fn instructions(&self) -> impl DoubleEndedIterator<Item = Instruction<'_>> {
+        self.range(0..self.instruction_count())
+    }
+
+    pub(crate) fn range(&self, indices: Range<usize>) -> impl DoubleEndedIterator<Item = Instruction<'_>> {
+        indices.map(|index| self.at(index))
+    }
+
+    #[inline]
+    pub(crate) fn at(&self, index: usize) -> Instruction<'_> {
+        let offset = self.offsets[index] as usize;
+        let head = self.words[offset];
+        let grammar = grammar::instruction(head as u16).unwrap_or(grammar::of(Op::Nop));
+        let (mut start, end) = (offset + 1, offset + (head >> 16) as usize);
+        let mut take = |kind| {
+            let present = start < end && self.kinds[start] == kind;
+            start += usize::from(present);
+            if present { self.words[start - 1] } else { 0 }
+        };
+        let (ty, id) = (take(Kind::IdResultType), take(Kind::IdResult));
+        Instruction { index, offset, grammar, ty, id, inputs: &self.words[start..end], kinds: &self.kinds[start..end] }
+    }
+
+    /// As [`Instruction::op`].
+    #[inline]
+    pub(crate) fn opcode(&self, index: usize) -> Op {
+        Op::from_u32(self.words[self.offsets[index] as usize] & 0xffff).unwrap_or(Op::Nop)
+    }
+
+    /// Whether any instruction has this opcode.
+    pub(crate) fn uses(&self, opcode: Op) -> bool {
+        (0..self.instruction_count()).any(|index| self.opcode(index) == opcode)
+    }
+
+    /// The index of the instruction that defines an id which some instruction names.
+    #[inline]
+    pub(crate) fn place(&self, id: u32) -> usize {
+        self.ids[id as usize][DEFINITION] as usize - 1
+    }
+
+    /// The instruction whose result is `id`.
+    pub fn definition(&self, id: u32) -> Option<Instruction<'_>> {
+        let place = self.ids.get(id as usize)?[DEFINITION].checked_sub(1)?;
+        Some(self.at(place as usize))
+    }
+
+    /// The index of the last instruction, other than a phi, that names `id` as an input.
+    #[inline]
+    pub(crate) fn last_use(&self, id: u32) -> Option<usize> {
+        (self.ids[id as usize][LAST_USE] as usize).checked_sub(1)
+    }
+}
+
+struct Reader {
+    binary: Binary,
+    /// The offsets of ids that were not defined when they were met.
+    early: Vec<u32>,
+    /// The set that was last used, with its id.
+    import: Option<(u32, Import)>,
+}
+
+impl Reader {
+    fn run(&mut self) -> Result<()> {
+        let (mut offset, total) = (HEADER_WORDS, self.binary.words.len());
+        while offset < total {
+            let head = self.binary.words[offset];
+            let (opcode, count) = (head as u16, (head >> 16) as usize);
+            let Some(instruction) = grammar::instruction(opcode) else {
+                bail!(Loc::at(offset), "no SPIR-V instruction has the opcode {opcode}");
+            };
+            if count == 0 {
+                bail!(Loc::at(offset), "{} has a word count of 0", instruction.name());
+            }
+            if count > total - offset {
+                let (name, left) = (instruction.name(), total - offset);
+                bail!(Loc::at(offset), "the binary is truncated: {name} has {count} words, but only {left} are left");
+            }
+            self.binary.offsets.push(offset as u32);
+            self.operands(instruction, offset..offset + count).map_err(|error| error.within(instruction.name()))?;
+            offset += count;
+        }
+        self.binary.offsets.push(total as u32);
+        for &offset in &self.early {
+            let id = self.binary.words[offset as usize];
+            if self.binary.ids[id as usize][DEFINITION] == 0 {
+                return Err(Diagnostic::error(Loc::at(offset as usize), format!("nothing defines the id %{id}"))
+                    .with_help("the binary may be truncated"));
+            }
+        }
+        Ok(())
+    }
+
+    #[inline]
+    fn operands(&mut self, instruction: &grammar::Instruction, words: Range<usize>) -> Result<()> {
+        let is = |opcode: Op| instruction.opcode == opcode as u16;
+        let number = self.binary.offsets.len() as u32;
+        let mut cursor = Cursor::new(instruction.operands());
+        let mut at = words.start + 1;
+        while at < words.end {
+            let Some(kind) = cursor.advance() else { bail!(Loc::at(at), "there are more words than operands") };
+            let word = self.binary.words[at];
+            self.binary.kinds[at] = kind;
+            match kind {
+                Kind::IdResult => {
+                    if std::mem::replace(&mut self.id(at)?[DEFINITION], number) != 0 {
+                        bail!(Loc::at(at), "the id %{word} is defined twice");
+                    }
+                }
+                Kind::IdRef | Kind::IdResultType | Kind::IdScope | Kind::IdMemorySemantics => {
+                    let id = self.id(at)?;
+                    if !is(Op::Phi) {
+                        id[LAST_USE] = number;
+                    }
+                    if id[DEFINITION] == 0 {
+                        self.early.push(at as u32);
+                    }
+                }
+                Kind::LiteralInteger if is(Op::Switch) => {
+                    at += usize::from(self.is_wide(self.binary.words[words.start + 1]));
+                }
+                Kind::LiteralString => {
+                    let rest = &self.binary.words[at..words.end];
+                    let Some(last) = rest.iter().position(|word| word.to_le_bytes().contains(&0)) else {
+                        bail!(Loc::at(at), "a string does not end");
+                    };
+                    self.binary.kinds[at..=at + last].fill(kind);
+                    at += last;
+                }
+                Kind::LiteralContextDependentNumber => cursor.replace(grammar::LITERALS),
+                Kind::LiteralSpecConstantOpInteger => match u16::try_from(word).ok().and_then(grammar::instruction) {
+                    Some(wrapped) => cursor.replace(wrapped.inputs()),
+                    None => bail!(Loc::at(at), "no SPIR-V instruction has the opcode {word}"),
+                },
+                Kind::LiteralExtInstInteger => cursor.replace(self.import(at - 1)?.operands(word)),
+                _ if kind.category() == Category::Literal => {}
+                _ => {
+                    if let Err(part) = cursor.insert_parameters(kind, word) {
+                        bail!(Loc::at(at), "{part} is not a value of {}", kind.name());
+                    }
+                }
+            }
+            at += 1;
+        }
+        match cursor.missing() {
+            Some(kind) => bail!(Loc::at(words.start), "an operand of kind {} is missing", kind.name()),
+            None => Ok(()),
+        }
+    }
+
+    #[inline]
+    fn id(&mut self, at: usize) -> Result<&mut Id> {
+        let (id, bound) = (self.binary.words[at], self.binary.ids.len());
+        match self.binary.ids.get_mut(id as usize) {
+            Some(entry) if id != 0 => Ok(entry),
+            _ => bail!(Loc::at(at), "the id %{id} is not between 0 and the bound of {bound}"),
+        }
+    }
+
+    /// The definition of an id, if it came before the instruction at hand.
+    fn earlier(&self, id: u32) -> Option<Instruction<'_>> {
+        self.binary.definition(id).filter(|found| found.index + 1 < self.binary.offsets.len())
+    }
+
+    /// Whether the literals of a switch on this value take two words.
+    fn is_wide(&self, selector: u32) -> bool {
+        let ty = self.earlier(selector).and_then(|value| self.earlier(value.ty));
+        ty.is_some_and(|ty| ty.is(Op::TypeInt) && ty.inputs[0] > 32)
+    }
+
+    fn import(&mut self, at: usize) -> Result<Import> {
+        let id = self.binary.words[at];
+        let import = match (self.import, self.earlier(id)) {
+            (Some((last, import)), _) if last == id => import,
+            (_, Some(set)) if set.is(Op::ExtInstImport) => Import::named(&String::from_utf8_lossy(&set.string(0).0)),
+            _ => bail!(Loc::at(at), "%{id} is not an imported set of instructions"),
+        };
+        self.import = Some((id, import));
+        Ok(import)
+    }
+}
