@@ -13,6 +13,7 @@ pub mod index;
 pub mod math;
 pub mod memref;
 pub mod scf;
+mod shapes;
 pub mod tensor;
 pub mod ub;
 pub mod vector;

@@ -1,10 +1,12 @@
 //! The `vector` dialect.
 
-use spirlow_ir::{Context, OpKind, Type, TypeKind, VectorType};
+use spirlow_ir::{OpKind, Type};
 
 use super::arith;
 use super::classes::*;
 use super::enums::source_enum_type;
+use super::shapes::with_last_size;
+pub use super::shapes::{dimension, outer_product_type, shuffle_type, transfer_mask_type};
 use crate::registry::rows;
 use crate::row::{AttrForm, AttrSlot, Class, Count, Derivation, Link, Row, Slot, Traits};
 
@@ -98,14 +100,6 @@ const STORAGE: &Class = &Class {
     what: "a ranked memref or tensor",
     contains: |cx, ty| (MEMREF.contains)(cx, ty) || (RANKED_TENSOR.contains)(cx, ty),
 };
-
-fn with_last_size(cx: &Context, ty: Type, resize: fn(i64) -> Option<i64>) -> Option<Type> {
-    let vector = cx.as_vector(ty)?;
-    let mut shape = vector.shape.clone();
-    let last = resize(shape.pop().unwrap_or(1))?;
-    shape.push(last);
-    Some(cx.intern_type(TypeKind::Vector(VectorType { shape, ..*vector })))
-}
 
 const DOUBLED: &Derivation = &Derivation {
     what: "twice as long in its last dimension as",
