@@ -91,7 +91,8 @@ pub(crate) fn api_version(target: Target) -> Version {
     number.parse().expect("the name of a target ends in its version")
 }
 
-fn newest_target(api: Api, version: Version) -> Target {
+/// The last target that a device with this version of `api` can run.
+pub(crate) fn newest_target(api: Api, version: Version) -> Target {
     let targets = Target::ALL.iter().copied().filter(|target| target.api() == api);
     let newest = targets.reduce(|older, newer| if api_version(newer) <= version { newer } else { older });
     newest.expect("every API has a target")

@@ -1,10 +1,11 @@
 //! One pass over the words of any binary, which finds what a reflection is made from.
 //!
-//! It reads words rather than our IR, so that what it reports is what a driver sees. It checks only what it needs
-//! to stay in bounds: an operand that is missing reads as 0, which is no id.
+//! It reads words rather than our IR, so that what it reports is what a driver sees. The codec has checked their
+//! form but not their meaning, so an id may stand for anything: an operand that is missing reads as 0, which is no id.
 
 use rustc_hash::FxHashMap;
-use spirlow_dialects::grammar::{self, Category, InstructionSet, Kind, Operand, Quantifier};
+use spirlow_codec::Binary;
+use spirlow_dialects::grammar::{self, Kind};
 use spirlow_ir::{Loc, Result, bail};
 use spirv::{Decoration, Op, StorageClass};
 
@@ -12,9 +13,6 @@ use crate::Version;
 
 pub type Id = u32;
 
-const HEADER_WORDS: usize = 5;
-/// SPIR-V's universal limit.
-const LARGEST_ID: Id = 4_194_303;
 /// In place of a member's number: the whole type or variable.
 pub const WHOLE: u32 = u32::MAX;
 
@@ -56,18 +54,13 @@ pub struct Layout {
     pub alignment: u64,
 }
 
-#[derive(Default)]
 pub struct Index<'a> {
-    words: &'a [u32],
-    /// For each id, where its instruction starts; 0 if nothing defines it.
-    definitions: Vec<u32>,
+    binary: &'a Binary,
     decorations: FxHashMap<(Id, u32, u32), u32>,
     /// The decoration groups that apply to an id or a member.
     groups: FxHashMap<(Id, u32), Vec<Id>>,
     names: FxHashMap<(Id, u32), Instruction<'a>>,
     layouts: FxHashMap<Id, Layout>,
-    /// The extended sets whose instructions have an effect.
-    imports: FxHashMap<Id, &'static InstructionSet>,
     pub capabilities: Vec<u32>,
     pub extensions: Vec<String>,
     pub entry_points: Vec<Instruction<'a>>,
@@ -81,42 +74,51 @@ pub struct Index<'a> {
 }
 
 impl<'a> Index<'a> {
-    pub fn new(words: &'a [u32]) -> Result<Self> {
-        if words.len() < HEADER_WORDS || words[0] != spirv::MAGIC_NUMBER {
-            bail!(Loc::at(0), "this is not a SPIR-V binary: it does not start with SPIR-V's header");
-        }
-        let mut index = Self { words, pointer_bytes: 8, ..Self::default() };
-        let (mut offset, mut function) = (HEADER_WORDS, None::<(Id, Function)>);
-        while offset < words.len() {
-            let length = words[offset] as usize >> 16;
-            let Some(instruction) = words.get(offset..offset + length).filter(|_| length > 0).map(Instruction) else {
-                bail!(Loc::at(offset), "an instruction of {length} words does not fit what is left of the binary");
-            };
-            let row = grammar::instruction(words[offset] as u16);
-            let result = row.filter(|row| row.has_result()).map(|row| 1 + usize::from(row.has_result_type()));
-            if let Some(id) = result.map(|position| instruction.word(position)) {
-                if id > LARGEST_ID {
-                    bail!(Loc::at(offset), "id {id} is over SPIR-V's limit of {LARGEST_ID}");
-                }
-                index.definitions.resize(index.definitions.len().max(id as usize + 1), 0);
-                index.definitions[id as usize] = offset as u32;
-            }
-            match (instruction.op(), &mut function, row) {
-                (Op::Function, ..) => function = Some((instruction.word(2), Function::default())),
-                (Op::FunctionEnd, Some((_, ended)), _) => {
+    pub fn new(binary: &'a Binary) -> Result<Self> {
+        let mut index = Self {
+            binary,
+            decorations: FxHashMap::default(),
+            groups: FxHashMap::default(),
+            names: FxHashMap::default(),
+            layouts: FxHashMap::default(),
+            capabilities: Vec::new(),
+            extensions: Vec::new(),
+            entry_points: Vec::new(),
+            execution_modes: FxHashMap::default(),
+            functions: FxHashMap::default(),
+            workgroup_size: None,
+            demanding: Vec::new(),
+            pointer_bytes: 8,
+        };
+        let mut globals: Vec<bool> = Vec::new();
+        let mut function = None::<(Id, Function)>;
+        for it in binary.instructions() {
+            match (it.op(), &mut function) {
+                (Op::Function, _) => function = Some((it.id, Function::default())),
+                (Op::FunctionEnd, Some((_, ended))) => {
                     ended.uses.sort_unstable();
                     ended.uses.dedup();
                     index.functions.extend(function.take());
                 }
-                (_, Some((_, function)), Some(row)) => index.local(instruction, row, function),
-                _ => index.global(instruction),
+                (_, Some((_, function))) => index.local(&it, &globals, function),
+                (op, None) => {
+                    if matches!(op, Op::Variable | Op::UntypedVariableKHR) {
+                        globals.resize(globals.len().max(it.id as usize + 1), false);
+                        globals[it.id as usize] = true;
+                    }
+                    index.global(index.words_of(&it));
+                }
             }
-            offset += length;
         }
         if function.is_some() {
-            bail!(Loc::at(offset), "the binary ends inside a function");
+            bail!(Loc::at(binary.words().len()), "the binary is truncated: it ends inside a function");
         }
         Ok(index)
+    }
+
+    fn words_of(&self, it: &spirlow_codec::Instruction<'_>) -> Instruction<'a> {
+        let words = &self.binary.words()[it.offset..];
+        Instruction(&words[..words[0] as usize >> 16])
     }
 
     fn global(&mut self, it: Instruction<'a>) {
@@ -124,11 +126,6 @@ impl<'a> Index<'a> {
         match it.op() {
             Op::Capability => self.capabilities.push(id),
             Op::Extension => self.extensions.push(it.string(1)),
-            Op::ExtInstImport => {
-                let name = it.string(2);
-                let has_effects = !name.starts_with("NonSemantic.") && !name.contains("DebugInfo");
-                self.imports.extend(grammar::extended_set(&name).filter(|_| has_effects).map(|set| (id, set)));
-            }
             Op::MemoryModel if id == spirv::AddressingModel::Physical32 as u32 => self.pointer_bytes = 4,
             Op::EntryPoint => self.entry_points.push(it),
             Op::ExecutionMode | Op::ExecutionModeId => self.execution_modes.entry(id).or_default().push(it),
@@ -154,23 +151,18 @@ impl<'a> Index<'a> {
         }
     }
 
-    fn local(&mut self, it: Instruction<'a>, row: &grammar::Instruction, function: &mut Function) {
-        let start = 1 + row.operands().len() - row.inputs().len();
-        let (mut operands, mut words) = (row.inputs(), it.from(start));
+    /// `globals` tells for each id whether it is a variable of the module.
+    fn local(&mut self, it: &spirlow_codec::Instruction<'_>, globals: &[bool], function: &mut Function) {
         match it.op() {
-            Op::FunctionParameter => function.parameters.push(it.word(2)),
-            Op::FunctionCall => function.uses.push(it.word(3)),
-            Op::ExtInst => {
-                let extended = self.imports.get(&it.word(3)).and_then(|set| set.instruction(it.word(4)));
-                (operands, words) = (extended.map_or(&[][..], |row| row.operands()), it.from(5));
-            }
-            _ if row.class == grammar::Class::Atomic || row.name().starts_with("OpGroupNonUniform") => {
-                self.demanding.push(it);
+            Op::FunctionParameter => function.parameters.push(it.id),
+            Op::FunctionCall => function.uses.push(it.inputs[0]),
+            _ if it.grammar.class == grammar::Class::Atomic || it.grammar.name().starts_with("OpGroupNonUniform") => {
+                self.demanding.push(self.words_of(it));
             }
             _ => {}
         }
-        let is_global = |&id: &Id| self.class_of_variable(id).is_some_and(|class| class != StorageClass::Function);
-        function.uses.extend(leading_ids(operands, words).filter(is_global));
+        let ids = it.inputs.iter().zip(it.kinds).filter(|&(_, &kind)| kind == Kind::IdRef).map(|(&id, _)| id);
+        function.uses.extend(ids.filter(|&id| globals.get(id as usize) == Some(&true)));
     }
 
     /// The layout that the decorations give, and that of a storage buffer where there are none.
@@ -211,15 +203,11 @@ impl<'a> Index<'a> {
     }
 
     pub fn version(&self) -> Version {
-        let [_, major, minor, _] = self.words[1].to_be_bytes();
-        Version::new(major, minor)
+        self.binary.version()
     }
 
     pub fn definition(&self, id: Id) -> Instruction<'a> {
-        match self.definitions.get(id as usize).map(|&offset| offset as usize) {
-            None | Some(0) => Instruction(&[]),
-            Some(offset) => Instruction(&self.words[offset..][..self.words[offset] as usize >> 16]),
-        }
+        self.binary.definition(id).map_or(Instruction(&[]), |it| self.words_of(&it))
     }
 
     /// The type of a value.
@@ -281,13 +269,4 @@ impl<'a> Index<'a> {
 
 pub fn round_up(size: u64, alignment: u64) -> u64 {
     size.checked_next_multiple_of(alignment).unwrap_or(size)
-}
-
-/// The ids among an instruction's operands, up to the first operand whose length can vary. No pointer comes later.
-fn leading_ids<'a>(operands: &'a [Operand], words: &'a [u32]) -> impl Iterator<Item = Id> + 'a {
-    let repeated = operands.last().filter(|last| last.quantifier == Quantifier::Any);
-    let kinds = operands.iter().chain(repeated.into_iter().cycle()).map(|operand| operand.kind);
-    let is_id = |kind: Kind| kind.category() == Category::Id || kind == Kind::PairIdRefIdRef;
-    let one_word = move |kind: Kind| is_id(kind) || matches!(kind, Kind::LiteralInteger | Kind::StorageClass);
-    kinds.zip(words).take_while(move |&(kind, _)| one_word(kind)).filter(move |&(kind, _)| is_id(kind)).map(|id| *id.1)
 }

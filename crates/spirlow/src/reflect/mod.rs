@@ -6,6 +6,7 @@ mod index;
 mod needs;
 pub mod source;
 
+use spirlow_codec::Binary;
 use spirlow_ir::{Diagnostic, Loc, Result};
 use spirv::{Capability, Decoration, ExecutionMode, ExecutionModel, StorageClass};
 
@@ -15,14 +16,11 @@ use crate::reflection::{Access, Kernel, Reflection};
 use crate::{Api, Target};
 
 /// What the words alone tell.
-pub fn reflect(words: &[u32]) -> Result<Reflection> {
-    let index = Index::new(words)?;
+pub fn reflect(binary: &Binary) -> Result<Reflection> {
+    let index = Index::new(binary)?;
     let capabilities: Vec<_> = index.capabilities.iter().filter_map(|&number| Capability::from_u32(number)).collect();
     let api = if capabilities.contains(&Capability::Kernel) { Api::OpenCl } else { Api::Vulkan };
-    let target = Target::first_with(api, index.version()).ok_or_else(|| {
-        Diagnostic::error(Loc::at(1), format!("SPIR-V {} is newer than this release knows", index.version()))
-    })?;
-    let api_version = api_version(target);
+    let api_version = api_version(Target::first_with(api, index.version()).expect("the codec knows the version"));
 
     let is_extension = |name: &String| name.starts_with("cl_") || name.starts_with("VK_") && !name.ends_with("_BIT");
     let needs = needs::needs(&index, api, &capabilities).into_iter();
@@ -47,8 +45,8 @@ pub fn reflect(words: &[u32]) -> Result<Reflection> {
     })
 }
 
-pub fn call_graph(words: &[u32]) -> Result<String> {
-    Ok(graph::to_dot(&Index::new(words)?))
+pub fn call_graph(binary: &Binary) -> Result<String> {
+    Ok(graph::to_dot(&Index::new(binary)?))
 }
 
 /// The module's variables that a function and its callees use.

@@ -1,12 +1,31 @@
 //! The arguments of a kernel that we compiled, which say more than its binary can: shapes, and where sizes travel.
 
+use rustc_hash::FxHashMap;
 use spirlow_ir::{Context, DYNAMIC, FloatKind, Type, TypeKind};
 use spirlow_passes::interface::{self, Part, Place};
 use spirv::StorageClass;
 
-use crate::reflection::{Access, Argument, ArgumentKind, Element, Extent, ScalarType, Slot};
+use crate::reflection::{Access, Argument, ArgumentKind, Element, Extent, Reflection, ScalarType, Slot};
 
-pub fn arguments(cx: &Context, kernel: &interface::Kernel, index_type: ScalarType) -> Vec<Argument> {
+/// Replaces what the words told about the arguments of each kernel that had arguments in the source.
+pub fn add_arguments(reflection: &mut Reflection, cx: &Context, kernels: &[interface::Kernel], index_type: ScalarType) {
+    let written = kernels.iter().filter(|kernel| !kernel.arguments.is_empty());
+    let written: FxHashMap<&str, _> = written.map(|kernel| (cx.text(kernel.name), kernel)).collect();
+    for kernel in &mut reflection.kernels {
+        let Some(written) = written.get(kernel.name.as_str()) else { continue };
+        kernel.arguments = arguments(cx, written, index_type);
+        // The host fills these even where the kernel reads none of them.
+        let places = written.arguments.iter().map(|it| it.place).chain(written.open_values.iter().map(|it| it.place));
+        let ends = places.map(|place| match place {
+            Place::PushConstant { offset, size } => offset.saturating_add(size),
+            Place::Address { offset } => offset.saturating_add(8),
+            _ => 0,
+        });
+        kernel.push_constant_bytes = ends.fold(kernel.push_constant_bytes, u32::max).saturating_add(3) & !3;
+    }
+}
+
+fn arguments(cx: &Context, kernel: &interface::Kernel, index_type: ScalarType) -> Vec<Argument> {
     let mut arguments: Vec<_> = kernel.arguments.iter().map(|argument| describe(cx, argument, index_type)).collect();
     for open in &kernel.open_values {
         let argument = &mut arguments[open.argument];
