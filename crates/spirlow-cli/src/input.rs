@@ -11,6 +11,7 @@ use spirlow_ir::{Diagnostic, limits};
 use crate::failure::{Failure, Result};
 
 /// What diagnostics call an input.
+#[derive(Clone)]
 pub struct InputName(String);
 
 impl InputName {

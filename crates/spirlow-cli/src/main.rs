@@ -1,10 +1,14 @@
 //! The `spirlow` command.
 
 mod args;
+mod compile;
 mod devices;
 mod failure;
 mod input;
+mod inspect;
+mod npy;
 mod output;
+mod run;
 mod table;
 
 use std::process::ExitCode;
@@ -16,8 +20,10 @@ use crate::failure::Failure;
 
 fn main() -> ExitCode {
     let outcome = match Command::parse() {
+        Command::Compile(args) => compile::main(&args),
+        Command::Run(args) => run::main(&args),
+        Command::Inspect(args) => inspect::main(&args),
         Command::Devices => devices::main(),
-        Command::Compile(_) | Command::Run(_) | Command::Inspect(_) => Err(Failure::Usage("not there yet".into())),
         Command::Opt(_flags) => Err(Failure::Usage("not there yet".into())),
         Command::Translate(_flags) => Err(Failure::Usage("not there yet".into())),
     };

@@ -49,6 +49,20 @@ pub fn is_standard_output(path: &Path) -> bool {
     path == "-" || path == "/dev/stdout"
 }
 
+/// Whether writing `path` would replace the file `other`, which need not exist yet.
+pub fn would_replace(path: &Path, other: &Path) -> bool {
+    let resolve = |path: &Path| {
+        let (file, _) = regular_file(path).ok()??;
+        Some(folder_of(&file).canonicalize().ok()?.join(file.file_name()?))
+    };
+    let (same_name, is_link) = (path.file_name() == other.file_name(), || path.is_symlink() || other.is_symlink());
+    (same_name || is_link()) && resolve(path).is_some_and(|file| Some(file) == resolve(other))
+}
+
+fn folder_of(file: &Path) -> &Path {
+    file.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."))
+}
+
 /// The file that `path` leads to, with its permissions if it exists; nothing for a device, a pipe or a descriptor.
 fn regular_file(path: &Path) -> io::Result<Option<(PathBuf, Option<fs::Permissions>)>> {
     const MOST_LINKS: usize = 40;
@@ -70,7 +84,7 @@ fn regular_file(path: &Path) -> io::Result<Option<(PathBuf, Option<fs::Permissio
 }
 
 fn stage(file: &Path, permissions: Option<fs::Permissions>, contents: &[u8]) -> io::Result<NamedTempFile> {
-    let folder = file.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
+    let folder = folder_of(file);
     // Made like any new file, so that it gets the usual permissions and not a temporary file's.
     let mut temporary =
         tempfile::Builder::new().prefix(".spirlow").make_in(folder, |path| fs::File::create_new(path))?;
