@@ -35,3 +35,9 @@ mod vulkan;
 pub use array::{Array, DType, Scalar, Value};
 pub use device::{Device, DeviceInfo, DeviceKind, Launch, devices};
 pub use error::{Error, ErrorKind};
+
+/// The examples in the manual run as tests.
+#[cfg(doctest)]
+#[doc = include_str!("../../../docs/library.md")]
+#[doc = include_str!("../../../docs/memory-spaces.md")]
+struct Manual;
