@@ -9,6 +9,7 @@ pub mod finish;
 mod fold;
 pub mod interface;
 mod kernels;
+mod lanes;
 mod legalize;
 mod map_spaces;
 mod pipeline;

@@ -173,6 +173,11 @@ impl<'a> TypeConverter<'a> {
         }
     }
 
+    /// Whether the target has vectors of this one's shape.
+    pub(crate) fn has_vector(&self, ty: Type) -> bool {
+        self.cx.as_vector(ty).is_some_and(|vector| self.vector(ty, vector, vector.element).is_ok())
+    }
+
     fn vector(&self, ty: Type, vector: &VectorType, lane: Type) -> Result<Type> {
         match (vector.scalable, vector.lanes(), vector.shape.len()) {
             (0, 1, _) => Ok(lane),

@@ -4,7 +4,7 @@
 
 mod affine;
 pub(crate) mod arguments;
-mod collectives;
+pub(crate) mod collectives;
 pub(crate) mod flatten;
 mod inline;
 pub(crate) mod storage;
