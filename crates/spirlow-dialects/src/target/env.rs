@@ -89,6 +89,11 @@ impl TargetEnv {
         self.listed.as_ref().is_none_or(|listed| listed.0.contains_number(number)) && self.target.is_none_or(in_target)
     }
 
+    /// Whether the input or a device names the capability, rather than a target merely allowing it.
+    pub fn lists(&self, capability: Capability) -> bool {
+        self.listed.is_some() && self.allows(capability)
+    }
+
     /// Whether a module may declare the extension, such as `SPV_KHR_8bit_storage`.
     pub fn allows_extension(&self, name: &str) -> bool {
         self.listed.as_ref().is_none_or(|listed| listed.1.iter().any(|listed| listed == name))

@@ -30,7 +30,7 @@ impl Target {
             Api::Vulkan => in_vulkan(vendor, feature),
             Api::OpenCl => in_opencl(vendor, feature),
         };
-        listed && first_version(feature) <= self.version()
+        listed && first_version_with(name) <= self.version()
     }
 }
 
@@ -100,9 +100,9 @@ fn in_opencl(vendor: &str, feature: &str) -> bool {
     }
 }
 
-/// The version of SPIR-V that an extension is written against, where that is not the first.
-fn first_version(feature: &str) -> Version {
-    match feature {
+/// The version of SPIR-V that an extension is written against.
+pub fn first_version_with(extension: &str) -> Version {
+    match extension.splitn(3, '_').nth(2).unwrap_or_default() {
         "vulkan_memory_model" | "subgroup_rotate" => Version::V1_3,
         "workgroup_memory_explicit_layout" | "shader_invocation_reorder" | "cluster_acceleration_structure" => {
             Version::V1_4

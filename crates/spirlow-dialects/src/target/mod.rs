@@ -9,6 +9,7 @@ use std::str::FromStr;
 
 pub use capabilities::CapabilitySet;
 pub use env::{ResourceLimits, TargetEnv};
+pub use features::first_version_with;
 
 pub use crate::grammar::Version;
 
