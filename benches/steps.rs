@@ -26,10 +26,14 @@ fn steps(criterion: &mut Criterion) {
     group.throughput(Throughput::Bytes(text.len() as u64));
     group.bench_function("parse", |bench| bench.iter(|| parse(&text)));
     group.throughput(Throughput::Elements(source.1.op_count() as u64));
-    group.bench_function("verify", |bench| bench.iter(|| spirlow_verify::verify(&source.0, &source.1, source.2).unwrap()));
+    group.bench_function("verify", |bench| {
+        bench.iter(|| spirlow_verify::verify(&source.0, &source.1, source.2).unwrap())
+    });
     group.bench_function("lower", |bench| bench.iter_batched(|| parse(&text), lower, BatchSize::LargeInput));
     group.throughput(Throughput::Bytes(bytes.len() as u64));
-    group.bench_function("encode", |bench| bench.iter(|| spirlow_codec::encode(&lowered.0, &lowered.1, lowered.2).unwrap()));
+    group.bench_function("encode", |bench| {
+        bench.iter(|| spirlow_codec::encode(&lowered.0, &lowered.1, lowered.2).unwrap())
+    });
     group.bench_function("decode", |bench| {
         bench.iter(|| spirlow_codec::decode(&Context::new(), &mut Ir::default(), &bytes, spirlow_verify::fits).unwrap())
     });

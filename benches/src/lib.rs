@@ -7,7 +7,8 @@ const MATRIX: &str = "memref<512x128xf32>";
 /// A module of `kernels` fused kernels with `stages` stages each, in ops that LLVM 22's own pipeline takes.
 pub fn workload(kernels: usize, stages: usize) -> String {
     let env = "#spirv.vce<v1.3, [Shader], [SPV_KHR_storage_buffer_storage_class]>, #spirv.resource_limits<>";
-    let mut text = format!("module attributes {{gpu.container_module}} {{\ngpu.module @fused [#spirv.target_env<{env}>] {{\n");
+    let mut text =
+        format!("module attributes {{gpu.container_module}} {{\ngpu.module @fused [#spirv.target_env<{env}>] {{\n");
     for kernel in 0..kernels {
         let _ = write!(
             text,
@@ -20,7 +21,8 @@ pub fn workload(kernels: usize, stages: usize) -> String {
   %column = gpu.global_id x
   %x0 = memref.load %input[%row, %column] : {MATRIX}\n"
         );
-        (0..stages).for_each(|number| stage(&mut text, number, (kernel * stages + number).wrapping_mul(2_654_435_761) >> 7));
+        (0..stages)
+            .for_each(|number| stage(&mut text, number, (kernel * stages + number).wrapping_mul(2_654_435_761) >> 7));
         let _ = write!(text, "  memref.store %x{stages}, %output[%row, %column] : {MATRIX}\n  gpu.return\n}}\n");
     }
     text + "}\n}\n"

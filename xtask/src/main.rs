@@ -1,6 +1,9 @@
 //! Development tasks: `cargo xtask --help` lists them.
 
+mod bench;
+mod difftest;
 mod dist;
+mod fuzz;
 mod grammar;
 mod lint;
 mod semver;
@@ -29,6 +32,22 @@ enum Task {
         #[arg(long)]
         env: bool,
     },
+    /// Time each step of the compiler, and the whole of it beside LLVM
+    Bench(Forwarded),
+    /// Time the emitted code beside hand-written GLSL, on a Vulkan device
+    Twins(Forwarded),
+    /// Compare random kernels on Vulkan, on OpenCL and in a reference interpreter
+    Difftest(Forwarded),
+    /// Plant five faults in the lowering, one at a time, and show that `difftest` catches each
+    Plant,
+    /// Run the fuzz targets
+    Fuzz {
+        /// Which ones [default: all]
+        targets: Vec<String>,
+        /// How long each one runs
+        #[arg(long, default_value_t = 600)]
+        seconds: u32,
+    },
     /// Build the release archive in target/dist, and try it out
     Dist,
     /// Check that the supported API is compatible with that of a git revision
@@ -43,12 +62,25 @@ enum Task {
     },
 }
 
+/// Arguments for another program, whose own `--help` lists them.
+#[derive(clap::Args)]
+#[command(disable_help_flag = true)]
+struct Forwarded {
+    #[arg(trailing_var_arg = true, allow_hyphen_values = true)]
+    arguments: Vec<String>,
+}
+
 fn main() -> ExitCode {
     let outcome = match Task::parse() {
         Task::Test => test::run(),
         Task::Lint => lint::run(),
         Task::Tools { env: false } => tools::install(),
         Task::Tools { env: true } => tools::print_environment(),
+        Task::Bench(Forwarded { arguments }) => bench::compiler(&arguments),
+        Task::Twins(Forwarded { arguments }) => bench::twins(&arguments),
+        Task::Difftest(Forwarded { arguments }) => difftest::run(&arguments),
+        Task::Plant => difftest::plant(),
+        Task::Fuzz { targets, seconds } => fuzz::run(&targets, seconds),
         Task::Dist => dist::run(),
         Task::Semver { revision } => semver::run(&revision),
         Task::Grammar { headers } => grammar::generate(&headers.unwrap_or_else(tools::grammar_folder), shell::root()),

@@ -9,7 +9,7 @@ const CRATES: [&str; 3] = ["spirlow", "spirlow-runtime", "spirlow-memory-space"]
 pub fn run(revision: &str) -> Result {
     if !succeeds(&mut cargo("semver-checks --version")) {
         println!("Installing cargo-semver-checks, which takes some minutes the first time.");
-        shell::run(cargo("install --locked cargo-semver-checks --root").arg(tools::prefix().join("semver")))?;
+        shell::run(cargo("install --locked cargo-semver-checks --root").arg(tools::prefix().join("cargo")))?;
     }
     let mut check = cargo("semver-checks --baseline-rev");
     shell::run(check.arg(revision).args(CRATES.iter().flat_map(|name| ["--package", name])))

@@ -36,7 +36,7 @@ pub fn environment() -> Vec<(&'static str, OsString)> {
     let prefix = prefix();
     // glslang's environment has an older `spirv-val`, so it comes after ours.
     let programs =
-        [prefix.join("spirv/bin"), LLVM_PROGRAMS.into(), prefix.join("glslang/bin"), prefix.join("semver/bin")];
+        [prefix.join("spirv/bin"), LLVM_PROGRAMS.into(), prefix.join("glslang/bin"), prefix.join("cargo/bin")];
     let inherited = env::var_os("PATH").unwrap_or_default();
     let path = programs.into_iter().filter(|folder| folder.exists()).chain(env::split_paths(&inherited));
     let drivers = [

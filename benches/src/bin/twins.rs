@@ -71,21 +71,65 @@ fn halves(shape: &[usize]) -> Array {
 
 /// Each is made when its turn comes, since the buffers are large. `side` is that of the largest matrix.
 const TWINS: [fn(side: usize) -> Twin; 8] = [
-    |side| twin!("saxpy", [side * side / 256, 1], Some(3 * side * side), [0.5, floats(&[side * side]), floats(&[side * side])]),
-    |side| twin!("saxpy_vectors", [side * side / 1024, 1], Some(3 * side * side), [0.5, floats(&[side * side]), floats(&[side * side])]),
+    |side| {
+        twin!(
+            "saxpy",
+            [side * side / 256, 1],
+            Some(3 * side * side),
+            [0.5, floats(&[side * side]), floats(&[side * side])]
+        )
+    },
+    |side| {
+        twin!(
+            "saxpy_vectors",
+            [side * side / 1024, 1],
+            Some(3 * side * side),
+            [0.5, floats(&[side * side]), floats(&[side * side])]
+        )
+    },
     |side| twin!("transpose", [side / 32; 2], Some(2 * side * side), [floats(&[side; 2]), floats(&[side; 2])]),
-    |side| twin!("tree_reduce", [side * side / 2048, 1], Some(side * side), [floats(&[side * side]), floats(&[side * side / 2048])]),
-    |side| twin!("softmax", [4 * side, 1], Some(2 * side * side), [floats(&[4 * side, side / 4]), floats(&[4 * side, side / 4])]),
-    |side| twin!("convolution", [side / 32; 2], None, [floats(&[side / 2 + 4; 2]), floats(&[5, 5]), floats(&[side / 2; 2])]),
-    |side| twin!("matmul_tiled", [side / 64; 2], None, [floats(&[side / 4; 2]), floats(&[side / 4; 2]), floats(&[side / 4; 2])]),
+    |side| {
+        twin!(
+            "tree_reduce",
+            [side * side / 2048, 1],
+            Some(side * side),
+            [floats(&[side * side]), floats(&[side * side / 2048])]
+        )
+    },
+    |side| {
+        twin!(
+            "softmax",
+            [4 * side, 1],
+            Some(2 * side * side),
+            [floats(&[4 * side, side / 4]), floats(&[4 * side, side / 4])]
+        )
+    },
+    |side| {
+        twin!(
+            "convolution",
+            [side / 32; 2],
+            None,
+            [floats(&[side / 2 + 4; 2]), floats(&[5, 5]), floats(&[side / 2; 2])]
+        )
+    },
+    |side| {
+        twin!(
+            "matmul_tiled",
+            [side / 64; 2],
+            None,
+            [floats(&[side / 4; 2]), floats(&[side / 4; 2]), floats(&[side / 4; 2])]
+        )
+    },
     |_| twin!("matmul_cooperative", [128; 2], None, [halves(&[4096; 2]), halves(&[4096; 2]), floats(&[4096; 2])]),
 ];
 
 /// The twin takes its arguments where our kernel does, so our description of them serves both.
 fn glslang(twin: &Twin, folder: &Path, ours: &Binary) -> Result<Binary> {
-    let (source, output) = (folder.join(twin.name).with_extension("comp"), folder.join(twin.name).with_extension("spv"));
+    let (source, output) =
+        (folder.join(twin.name).with_extension("comp"), folder.join(twin.name).with_extension("spv"));
     std::fs::write(&source, twin.glsl)?;
-    match Command::new("glslang").args(["--target-env", "vulkan1.3", "--quiet", "-o"]).args([&output, &source]).status() {
+    match Command::new("glslang").args(["--target-env", "vulkan1.3", "--quiet", "-o"]).args([&output, &source]).status()
+    {
         Ok(status) if !status.success() => return Err(format!("glslang refused {}", source.display()).into()),
         Err(error) if !output.exists() => return Err(format!("cannot start glslang: {error}").into()),
         _ => {}
@@ -108,7 +152,9 @@ fn race(device: &Device, twin: &Twin, binaries: [&Binary; 2]) -> Result<[f64; 2]
     }
     let agree = |(ours, theirs): (&f32, &f32)| (ours - theirs).abs() <= 1e-4 * theirs.abs() + 1e-6;
     if let Some(at) = results[0].iter().zip(&results[1]).position(|pair| !agree(pair)) {
-        return Err(format!("{}: element {at} is {}, but the twin's is {}", twin.name, results[0][at], results[1][at]).into());
+        return Err(
+            format!("{}: element {at} is {}, but the twin's is {}", twin.name, results[0][at], results[1][at]).into()
+        );
     }
     let mut times = [Vec::new(), Vec::new()];
     for _ in 0..WARM_UPS + TURNS {
@@ -138,7 +184,8 @@ fn main() -> Result<()> {
         let [we, they] = race(&device, &twin, [&ours, &theirs])?;
         let traffic = twin.traffic.map_or(String::new(), |floats| {
             let rate = 4e-3 * floats as f64 / we;
-            format!("{rate:.0} GB/s") + &arguments.bandwidth.map_or(String::new(), |peak| format!(" ({:.0}%)", 100.0 * rate / peak))
+            format!("{rate:.0} GB/s")
+                + &arguments.bandwidth.map_or(String::new(), |peak| format!(" ({:.0}%)", 100.0 * rate / peak))
         });
         println!("| {} | {we:.0} µs | {they:.0} µs | {:.0}% | {traffic} |", twin.name, 100.0 * they / we);
     }

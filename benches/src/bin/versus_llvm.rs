@@ -12,8 +12,10 @@ use spirlow_benches::{median, workload};
 
 type Result<T> = std::result::Result<T, Box<dyn Error>>;
 
-const PIPELINE: &str = "--pass-pipeline=builtin.module(convert-gpu-to-spirv,spirv.module(spirv-lower-abi-attrs,spirv-update-vce))";
-const WORKLOADS: [(&str, usize, usize); 3] = [("one small kernel", 1, 12), ("1,000 kernels", 1000, 12), ("one long kernel", 1, 5000)];
+const PIPELINE: &str =
+    "--pass-pipeline=builtin.module(convert-gpu-to-spirv,spirv.module(spirv-lower-abi-attrs,spirv-update-vce))";
+const WORKLOADS: [(&str, usize, usize); 3] =
+    [("one small kernel", 1, 12), ("1,000 kernels", 1000, 12), ("one long kernel", 1, 5000)];
 const TURNS: usize = 7;
 
 /// Times `spirlow compile` and `mlir-opt` on the same inputs

@@ -54,7 +54,8 @@ fn main() -> ExitCode {
 
 /// Returns the number of disagreements.
 fn run(arguments: &Arguments) -> Result<usize, Box<dyn Error>> {
-    let cases: Vec<Case> = (0..arguments.count).map(|n| Case { seed: arguments.seed.wrapping_add(n), ..Case::default() }).collect();
+    let cases: Vec<Case> =
+        (0..arguments.count).map(|n| Case { seed: arguments.seed.wrapping_add(n), ..Case::default() }).collect();
     if arguments.print {
         print!("{}", generate::module(&cases, ""));
         return Ok(0);
@@ -92,7 +93,13 @@ fn run(arguments: &Arguments) -> Result<usize, Box<dyn Error>> {
 }
 
 /// Shrinks a failure to the fewest statements that fail in the same way, and saves it.
-fn report(arguments: &Arguments, device: &Device, variant: &Variant, bundle: &[Case], mut complaint: String) -> std::io::Result<()> {
+fn report(
+    arguments: &Arguments,
+    device: &Device,
+    variant: &Variant,
+    bundle: &[Case],
+    mut complaint: String,
+) -> std::io::Result<()> {
     let kind = |complaint: &str| complaint.split(':').next().map(str::to_owned);
     let wanted = kind(&complaint);
     let mut still_fails = |cases: &[Case]| {

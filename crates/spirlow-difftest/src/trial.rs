@@ -27,14 +27,21 @@ pub static VARIANTS: [Variant; 8] = [
     variant("vulkan", Target::Vulkan1_3, None),
     variant("vulkan-emulated", Target::Vulkan1_1, Some("Shader")),
     variant("vulkan-narrow-arithmetic", Target::Vulkan1_2, Some("Shader, Int8, Int16, Float16")),
-    variant("vulkan-narrow-storage", Target::Vulkan1_2, Some("Shader, StorageBuffer8BitAccess, StorageBuffer16BitAccess")),
+    variant(
+        "vulkan-narrow-storage",
+        Target::Vulkan1_2,
+        Some("Shader, StorageBuffer8BitAccess, StorageBuffer16BitAccess"),
+    ),
     Variant {
         options: |options| options.index_width(IndexWidth::Bits64).scalars(Scalars::PushConstants),
         ..variant("vulkan-wide-index", Target::Vulkan1_3, None)
     },
     variant("opencl", Target::OpenCl2_2, None),
     variant("opencl-emulated", Target::OpenCl2_2, Some("Kernel, Addresses, Int8")),
-    Variant { options: |options| options.index_width(IndexWidth::Bits32), ..variant("opencl-narrow-index", Target::OpenCl2_2, None) },
+    Variant {
+        options: |options| options.index_width(IndexWidth::Bits32),
+        ..variant("opencl-narrow-index", Target::OpenCl2_2, None)
+    },
 ];
 
 /// The position of `%near` among the arguments.
@@ -46,7 +53,8 @@ const BOUNDS: [f64; 4] = [4e-3, 2e-2, 1e-5, 1e-12];
 impl Variant {
     pub fn text(&self, cases: &[Case]) -> String {
         let env = self.capabilities.map(|listed| {
-            let triple = format!("#spirv.vce<v{}, [{listed}, Int64, Int64Atomics, Float64], []>", self.target.version());
+            let triple =
+                format!("#spirv.vce<v{}, [{listed}, Int64, Int64Atomics, Float64], []>", self.target.version());
             format!("[#spirv.target_env<{triple}, #spirv.resource_limits<>>]")
         });
         generate::module(cases, &env.unwrap_or_default())
@@ -66,7 +74,8 @@ impl Variant {
             let read = launch.read(position).map_err(failed)?;
             let cells = read.bytes().chunks(read.dtype().size());
             let actual = cells.map(|bytes| bytes.iter().rev().fold(0, |bits, &byte| bits << 8 | u64::from(byte)));
-            let differs = |(at, (actual, wanted)): &(usize, (u64, &u64))| !agree(position, *at, expected.lane, *actual, **wanted);
+            let differs =
+                |(at, (actual, wanted)): &(usize, (u64, &u64))| !agree(position, *at, expected.lane, *actual, **wanted);
             if let Some((at, (actual, wanted))) = actual.zip(&expected.bits).enumerate().find(differs) {
                 return Err(format!("wrong: element {at} of argument {position} is {actual:#x}, not {wanted:#x}"));
             }
@@ -95,7 +104,11 @@ pub fn reference(cases: &[Case]) -> Result<Vec<Data>, String> {
 /// A case gets the same data in any company, so that it fails alone as it did among others.
 fn arguments(cases: &[Case]) -> Vec<Data> {
     let scalar = |lane, bits| Data { lane, shape: None, bits: vec![bits] };
-    let zeros = |lane, slots| Data { lane, shape: Some(vec![cases.len(), THREADS, slots]), bits: vec![0; cases.len() * THREADS * slots] };
+    let zeros = |lane, slots| Data {
+        lane,
+        shape: Some(vec![cases.len(), THREADS, slots]),
+        bits: vec![0; cases.len() * THREADS * slots],
+    };
     let data = |lane: Lane| {
         let part = |case: &Case| {
             let mut random = Random(mix(case.seed, lane as u64));
@@ -103,7 +116,12 @@ fn arguments(cases: &[Case]) -> Vec<Data> {
         };
         Data { lane, shape: Some(vec![cases.len(), THREADS + 1, COLUMNS]), bits: cases.iter().flat_map(part).collect() }
     };
-    let fixed = [scalar(Lane::I32, 0x9234_5677), scalar(Lane::I8, 0xc5), zeros(Lane::I32, SEEN_SLOTS), zeros(Lane::F64, NEAR_SLOTS)];
+    let fixed = [
+        scalar(Lane::I32, 0x9234_5677),
+        scalar(Lane::I8, 0xc5),
+        zeros(Lane::I32, SEEN_SLOTS),
+        zeros(Lane::F64, NEAR_SLOTS),
+    ];
     fixed.into_iter().chain(Lane::STORED.map(data)).collect()
 }
 

@@ -16,7 +16,11 @@ pub(super) fn names(carried: &[Carried]) -> String {
 }
 
 pub(super) fn types(carried: &[Carried]) -> String {
-    list(carried.iter().map(|&Carried { value, is_view }| if is_view { View { value }.ty() } else { value.ty.to_string() }))
+    list(
+        carried
+            .iter()
+            .map(|&Carried { value, is_view }| if is_view { View { value }.ty() } else { value.ty.to_string() }),
+    )
 }
 
 pub(super) fn declarations(carried: &[Carried]) -> String {
@@ -39,8 +43,9 @@ impl Generator<'_> {
     }
 
     pub(super) fn picked(&mut self, like: &[Carried]) -> Vec<Carried> {
-        let pick = |&Carried { value, is_view }: &Carried| {
-            Carried { value: if is_view { self.pick_view(value.ty.lane).value } else { self.pick(value.ty) }, is_view }
+        let pick = |&Carried { value, is_view }: &Carried| Carried {
+            value: if is_view { self.pick_view(value.ty.lane).value } else { self.pick(value.ty) },
+            is_view,
         };
         like.iter().map(pick).collect()
     }
@@ -105,7 +110,8 @@ impl Generator<'_> {
     }
 
     fn counted_loop(&mut self, results: &[Carried]) {
-        let (ty, is_uniform) = (Ty::scalar(self.random.choose(&[Lane::Index, Lane::Index, Lane::I8, Lane::I32])), self.random.one_in(2));
+        let (ty, is_uniform) =
+            (Ty::scalar(self.random.choose(&[Lane::Index, Lane::Index, Lane::I8, Lane::I32])), self.random.one_in(2));
         // Bounds of eight bits lie at the top of their range, where the last step would wrap.
         let (base, step) = (if ty.lane == Lane::I8 { 120.0 } else { 0.0 }, self.random.choose(&[1.0, 2.0, 3.0]));
         let span = if is_uniform {
@@ -115,21 +121,32 @@ impl Generator<'_> {
             let any = self.pick(ty);
             self.with_number("arith.andi", any, 7.0)
         };
-        let (lower, upper, step) = (self.number(ty, base + 1.0), self.with_number("arith.addi", span, base), self.number(ty, step));
+        let (lower, upper, step) =
+            (self.number(ty, base + 1.0), self.with_number("arith.addi", span, base), self.number(ty, step));
         let (counter, initial, args) = (self.name(ty), self.picked(results), self.renamed(results));
-        let carried = list(args.iter().zip(&initial).map(|(arg, initial)| format!("{} = {}", arg.value, initial.value)));
+        let carried =
+            list(args.iter().zip(&initial).map(|(arg, initial)| format!("{} = {}", arg.value, initial.value)));
         let head = format!("scf.for {counter} = {lower} to {upper} step {step} iter_args({carried})");
         self.line(format_args!("{} = {head} -> ({}) : {ty} {{", names(results), types(results)));
-        self.body(is_uniform, &[&args[..], &[Carried { value: counter, is_view: false }]].concat(), "scf.yield", results);
+        self.body(
+            is_uniform,
+            &[&args[..], &[Carried { value: counter, is_view: false }]].concat(),
+            "scf.yield",
+            results,
+        );
         self.line(format_args!("}}"));
     }
 
     fn general_loop(&mut self, results: &[Carried]) {
         let (initial, before, after) = (self.picked(results), self.renamed(results), self.renamed(results));
         let (fuel, [left, kept, spent]) = (self.number(INDEX, 3.0), [(); 3].map(|()| self.name(INDEX)));
-        let carried = list(before.iter().zip(&initial).map(|(arg, initial)| format!("{} = {}", arg.value, initial.value)));
+        let carried =
+            list(before.iter().zip(&initial).map(|(arg, initial)| format!("{} = {}", arg.value, initial.value)));
         let typed = format!("index, {}", types(results));
-        self.line(format_args!("{spent}, {} = scf.while ({left} = {fuel}, {carried}) : ({typed}) -> ({typed}) {{", names(results)));
+        self.line(format_args!(
+            "{spent}, {} = scf.while ({left} = {fuel}, {carried}) : ({typed}) -> ({typed}) {{",
+            names(results)
+        ));
         self.nested(false, |g| {
             g.offer_all(&before);
             g.block(2);
@@ -162,7 +179,8 @@ impl Generator<'_> {
         self.offer_all(&args);
         fill(self, results);
         let body = std::mem::replace(&mut self.text, text);
-        self.helpers += &format!("func.func private {name}({}) -> ({}) {{\n{body}}}\n", declarations(&args), types(results));
+        self.helpers +=
+            &format!("func.func private {name}({}) -> ({}) {{\n{body}}}\n", declarations(&args), types(results));
         self.scope = scope;
     }
 }

@@ -30,7 +30,8 @@ impl Generator<'_> {
             let from = nodes.iter().filter(|node| node.forward.contains(&block));
             let dominators = from.map(|node| node.dominators).reduce(|a, b| a & b).unwrap_or(0) | 1 << block;
             let is_reached = |next| nodes.iter().any(|node| node.forward.contains(&next));
-            let mut forward: Vec<usize> = (0..1 + self.random.below(3)).map(|_| block + 1 + self.random.below(count - block)).collect();
+            let mut forward: Vec<usize> =
+                (0..1 + self.random.below(3)).map(|_| block + 1 + self.random.below(count - block)).collect();
             if !is_reached(block + 1) {
                 forward[0] = block + 1;
             }
@@ -48,7 +49,9 @@ impl Generator<'_> {
         let mut scopes = vec![self.scope.clone()];
         for (block, node) in nodes.iter().enumerate() {
             // What the nearest dominator ended with is in scope.
-            self.scope = scopes[(node.dominators & !(1 << block)).checked_ilog2().map_or(0, |parent| parent as usize + 1)].clone();
+            self.scope = scopes
+                [(node.dominators & !(1 << block)).checked_ilog2().map_or(0, |parent| parent as usize + 1)]
+            .clone();
             let (fuel, args) = (self.name(I32), self.renamed(results));
             self.line(format_args!("^b{label}_{block}({fuel}: i32, {}):", declarations(&args)));
             self.offer_all(&args);
@@ -85,7 +88,10 @@ impl Generator<'_> {
             _ => {
                 let any = self.pick(I32);
                 let flag = self.with_number("arith.remsi", any, 3.0);
-                self.line(format_args!("cf.switch {flag} : i32, [default: {}, -1: {}, 1: {}]", edges[0], edges[1], edges[2]));
+                self.line(format_args!(
+                    "cf.switch {flag} : i32, [default: {}, -1: {}, 1: {}]",
+                    edges[0], edges[1], edges[2]
+                ));
             }
         }
     }

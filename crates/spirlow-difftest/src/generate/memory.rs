@@ -50,7 +50,9 @@ impl Generator<'_> {
         let (stored, column) = (if lane == Lane::Index { Lane::I8 } else { lane }, self.random.below(COLUMNS));
         let loaded = match stored {
             Lane::I32 if self.random.one_in(6) => self.op(I32, format_args!("arith.addi %salt, %salt : i32")),
-            Lane::I8 if self.random.one_in(6) => self.op(Ty::scalar(stored), format_args!("arith.addi %small, %small : i8")),
+            Lane::I8 if self.random.one_in(6) => {
+                self.op(Ty::scalar(stored), format_args!("arith.addi %small, %small : i8"))
+            }
             _ => {
                 let (column, name, ty) = (self.number(INDEX, column as f64), stored.name(), data_type(stored));
                 self.op(Ty::scalar(stored), format_args!("memref.load %data_{name}[%case, %thread, {column}] : {ty}"))
@@ -67,7 +69,13 @@ impl Generator<'_> {
     fn own_row(&mut self, lane: Lane) -> (Val, String) {
         let (name, ty) = (lane.name(), format!("memref<{COLUMNS}x{}, strided<[1], offset: ?>>", lane.name()));
         let window = format!("[%case, %thread, 0] [1, 1, {COLUMNS}] [1, 1, 1]");
-        (self.op(Ty::scalar(lane), format_args!("memref.subview %data_{name}{window} : {} to {ty}", data_type(lane))), ty)
+        (
+            self.op(
+                Ty::scalar(lane),
+                format_args!("memref.subview %data_{name}{window} : {} to {ty}", data_type(lane)),
+            ),
+            ty,
+        )
     }
 
     fn as_view(&mut self, memref: Val, ty: &str) -> View {
@@ -79,7 +87,8 @@ impl Generator<'_> {
 
     pub(super) fn pick_view(&mut self, lane: Lane) -> View {
         let salt = self.random.next();
-        let found = self.scope.views.iter().filter(|(_, view)| view.lane() == lane).max_by_key(|(key, _)| mix(*key, salt));
+        let found =
+            self.scope.views.iter().filter(|(_, view)| view.lane() == lane).max_by_key(|(key, _)| mix(*key, salt));
         found.map(|found| found.1).unwrap_or_else(|| {
             let (row, ty) = self.own_row(lane);
             self.as_view(row, &ty)
@@ -114,7 +123,8 @@ impl Generator<'_> {
                 let (length, step) = (self.length(view), self.random.choose(&[1.0, 2.0]));
                 let left = self.binary("arith.subi", length, index);
                 let (size, step) = (self.with_number("arith.ceildivui", left, step), self.number(INDEX, step));
-                let value = self.op(ty, format_args!("memref.subview {view}[{index}] [{size}] [{step}] : {memref} to {memref}"));
+                let value = self
+                    .op(ty, format_args!("memref.subview {view}[{index}] [{size}] [{step}] : {memref} to {memref}"));
                 self.offer_view(View { value });
             }
             7 => {
@@ -146,15 +156,25 @@ impl Generator<'_> {
     /// A column of the row seen as two by three.
     fn reshaped(&mut self, lane: Lane) {
         let ((row, row_type), name) = (self.own_row(lane), lane.name());
-        let (grid_type, column_type) = (format!("memref<2x3x{name}, strided<[3, 1], offset: ?>>"), format!("memref<2x{name}, strided<[3], offset: ?>>"));
-        let grid = self.op(row.ty, format_args!("memref.expand_shape {row} [[0, 1]] output_shape [2, 3] : {row_type} into {grid_type}"));
+        let (grid_type, column_type) = (
+            format!("memref<2x3x{name}, strided<[3, 1], offset: ?>>"),
+            format!("memref<2x{name}, strided<[3], offset: ?>>"),
+        );
+        let grid = self.op(
+            row.ty,
+            format_args!("memref.expand_shape {row} [[0, 1]] output_shape [2, 3] : {row_type} into {grid_type}"),
+        );
         if self.random.one_in(3) {
-            let flat = self.op(row.ty, format_args!("memref.collapse_shape {grid} [[0, 1]] : {grid_type} into {row_type}"));
+            let flat =
+                self.op(row.ty, format_args!("memref.collapse_shape {grid} [[0, 1]] : {grid_type} into {row_type}"));
             self.as_view(flat, &row_type);
         } else {
             let any = self.pick(INDEX);
             let at = self.with_number("arith.remui", any, 3.0);
-            let column = self.op(row.ty, format_args!("memref.subview {grid}[0, {at}] [2, 1] [1, 1] : {grid_type} to {column_type}"));
+            let column = self.op(
+                row.ty,
+                format_args!("memref.subview {grid}[0, {at}] [2, 1] [1, 1] : {grid_type} to {column_type}"),
+            );
             self.as_view(column, &column_type);
         }
     }
@@ -168,7 +188,8 @@ impl Generator<'_> {
             self.line(format_args!("vector.transfer_write {value}, {view}[{index}]{mask} : {ty}, {memref}"));
         } else {
             let padding = self.pick(Ty::scalar(ty.lane));
-            let value = self.op(ty, format_args!("vector.transfer_read {view}[{index}], {padding}{mask} : {memref}, {ty}"));
+            let value =
+                self.op(ty, format_args!("vector.transfer_read {view}[{index}], {padding}{mask} : {memref}, {ty}"));
             self.result(value);
         }
     }
@@ -177,7 +198,12 @@ impl Generator<'_> {
         let (column, value) = (self.random.below(COLUMNS), self.pick(Ty::scalar(lane)));
         let (kind, name, ty) = (commutative_kinds(lane)[column], lane.name(), data_type(lane));
         let (row, column) = (self.number(INDEX, THREADS as f64), self.number(INDEX, column as f64));
-        self.op(value.ty, format_args!("memref.atomic_rmw {kind} {value}, %data_{name}[%case, {row}, {column}] : ({name}, {ty}) -> {name}"));
+        self.op(
+            value.ty,
+            format_args!(
+                "memref.atomic_rmw {kind} {value}, %data_{name}[%case, {row}, {column}] : ({name}, {ty}) -> {name}"
+            ),
+        );
     }
 
     /// On the invocation's own memory, where the old value is known.
@@ -187,9 +213,15 @@ impl Generator<'_> {
         let old = if self.random.one_in(2) {
             let kind = self.random.choose(&commutative_kinds(lane));
             let kind = if kind == "addf" { "assign" } else { kind };
-            self.op(value.ty, format_args!("memref.atomic_rmw {kind} {value}, {view}[{index}] : ({name}, {memref}) -> {name}"))
+            self.op(
+                value.ty,
+                format_args!("memref.atomic_rmw {kind} {value}, {view}[{index}] : ({name}, {memref}) -> {name}"),
+            )
         } else {
-            let (old, current) = (self.op(value.ty, format_args!("memref.generic_atomic_rmw {view}[{index}] : {memref} {{")), self.name(value.ty));
+            let (old, current) = (
+                self.op(value.ty, format_args!("memref.generic_atomic_rmw {view}[{index}] : {memref} {{")),
+                self.name(value.ty),
+            );
             self.line(format_args!("^bb0({current}: {name}):"));
             self.nested(false, |g| {
                 let new = g.binary(if lane.is_float() { "arith.subf" } else { "arith.subi" }, current, value);
@@ -207,11 +239,13 @@ impl Generator<'_> {
         let (value, name) = (self.pick(Ty::scalar(lane)), lane.name());
         if matches!(lane, Lane::I8 | Lane::I16 | Lane::I32 | Lane::I64) && self.random.one_in(3) {
             let kind = self.random.choose(&["add", "mul", "minsi", "maxui", "xor"]);
-            let reduced = self.op(value.ty, format_args!("gpu.all_reduce {kind} {value} uniform {{}} : ({name}) -> {name}"));
+            let reduced =
+                self.op(value.ty, format_args!("gpu.all_reduce {kind} {value} uniform {{}} : ({name}) -> {name}"));
             return self.result(reduced);
         }
         let ty = format!("memref<{WORKGROUP}x{name}, #gpu.address_space<workgroup>>");
-        let (shared, own) = (self.op(value.ty, format_args!("memref.alloc() : {ty}")), self.op(INDEX, format_args!("gpu.thread_id x")));
+        let (shared, own) =
+            (self.op(value.ty, format_args!("memref.alloc() : {ty}")), self.op(INDEX, format_args!("gpu.thread_id x")));
         self.line(format_args!("memref.store {value}, {shared}[{own}] : {ty}"));
         self.line(format_args!("gpu.barrier"));
         let any = self.pick(INDEX);

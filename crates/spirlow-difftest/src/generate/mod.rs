@@ -41,10 +41,15 @@ pub fn module(cases: &[Case], attributes: &str) -> String {
     let (mut functions, mut calls) = (String::new(), String::new());
     for (number, case) in cases.iter().enumerate() {
         let built = Generator::run(case, number);
-        let _ = write!(functions, "{}func.func private @case{number}({declared}) {{\n{}  return\n}}\n", built.helpers, built.text);
+        let _ = write!(
+            functions,
+            "{}func.func private @case{number}({declared}) {{\n{}  return\n}}\n",
+            built.helpers, built.text
+        );
         let _ = writeln!(calls, "  func.call @case{number}({}) : ({}) -> ()", names.join(", "), types.join(", "));
     }
-    let kernel = format!("gpu.func @main({declared}) kernel attributes {{known_block_size = array<i32: {WORKGROUP}, 1, 1>}}");
+    let kernel =
+        format!("gpu.func @main({declared}) kernel attributes {{known_block_size = array<i32: {WORKGROUP}, 1, 1>}}");
     format!("gpu.module @random {attributes} {{\n{functions}{kernel} {{\n{calls}  gpu.return\n}}\n}}\n")
 }
 
@@ -95,7 +100,11 @@ const SHAPES: [&[usize]; 9] = [&[1], &[2], &[3], &[4], &[5], &[6], &[8], &[2, 3]
 impl Display for Ty {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         let axes: String = self.shape.iter().map(|size| format!("{size}x")).collect();
-        if axes.is_empty() { out.write_str(self.lane.name()) } else { write!(out, "vector<{axes}{}>", self.lane.name()) }
+        if axes.is_empty() {
+            out.write_str(self.lane.name())
+        } else {
+            write!(out, "vector<{axes}{}>", self.lane.name())
+        }
     }
 }
 
@@ -145,7 +154,8 @@ struct Generator<'a> {
 impl<'a> Generator<'a> {
     fn run(case: &'a Case, number: usize) -> Self {
         let mut random = Random(case.seed);
-        let (lanes, shapes) = ([(); 3].map(|()| random.choose(&Lane::STORED)), [(); 2].map(|()| random.choose(&SHAPES)));
+        let (lanes, shapes) =
+            ([(); 3].map(|()| random.choose(&Lane::STORED)), [(); 2].map(|()| random.choose(&SHAPES)));
         let scope = Scope { has_memory: true, is_uniform: true, ..Scope::default() };
         let (text, helpers, statements) = Default::default();
         let mut g = Self { case, number, random, lanes, shapes, scope, names: 0, text, helpers, statements };

@@ -58,7 +58,8 @@ impl Generator<'_> {
                 self.binary(&name, x, divisor)
             }
             5 => {
-                let amount = self.with_number("arith.andi", y, if is_index { 7.0 } else { f64::from(ty.lane.width() - 1) });
+                let amount =
+                    self.with_number("arith.andi", y, if is_index { 7.0 } else { f64::from(ty.lane.width() - 1) });
                 let name = arith(self.random.choose(&["shli", "shrsi", "shrui"]));
                 self.binary(&name, x, amount)
             }
@@ -122,8 +123,20 @@ impl Generator<'_> {
         let ty = Ty::scalar(lane);
         let (x, y) = (self.pick(ty), self.pick(ty));
         let name = self.random.choose(&[
-            "arith.divf", "math.atan2", "math.powf", "math.sqrt", "math.rsqrt", "math.log", "math.log2", "math.log1p",
-            "math.exp", "math.exp2", "math.expm1", "math.tanh", "math.atan", "math.cbrt",
+            "arith.divf",
+            "math.atan2",
+            "math.powf",
+            "math.sqrt",
+            "math.rsqrt",
+            "math.log",
+            "math.log2",
+            "math.log1p",
+            "math.exp",
+            "math.exp2",
+            "math.expm1",
+            "math.tanh",
+            "math.atan",
+            "math.cbrt",
         ]);
         let positive = self.positive(y);
         let value = match name {
@@ -154,7 +167,9 @@ impl Generator<'_> {
                 let wide = self.cast("arith.extf", x, Lane::F64);
                 self.cast("arith.truncf", wide, to.lane)
             }
-            (true, true) => self.cast(if from.width() < to.lane.width() { "arith.extf" } else { "arith.truncf" }, x, to.lane),
+            (true, true) => {
+                self.cast(if from.width() < to.lane.width() { "arith.extf" } else { "arith.truncf" }, x, to.lane)
+            }
             (true, false) if to.lane == Lane::Index => {
                 let whole = self.cast("arith.fptosi", x, Lane::I32);
                 self.cast(index_cast, whole, to.lane)

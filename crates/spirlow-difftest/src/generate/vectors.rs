@@ -50,7 +50,8 @@ impl Generator<'_> {
                 self.op(ty, format_args!("vector.insert {new}, {x}[{at}] : {lane} into {ty}"))
             }
             2 => {
-                let from = Ty::row(ty.lane, ty.shape[ty.shape.len() - 1]).filter(|_| self.random.one_in(2)).unwrap_or(lane);
+                let from =
+                    Ty::row(ty.lane, ty.shape[ty.shape.len() - 1]).filter(|_| self.random.one_in(2)).unwrap_or(lane);
                 let source = self.pick(from);
                 self.op(ty, format_args!("vector.broadcast {source} : {from} to {ty}"))
             }
@@ -70,7 +71,10 @@ impl Generator<'_> {
             _ => {
                 let first = self.flattened(x);
                 let (second, count) = (self.pick(first.ty), self.random.choose(&[1, 2, 3, 4, 5, 8]));
-                let (mask, to) = (list((0..count).map(|_| self.random.below(2 * ty.lanes()))), Ty::row(ty.lane, count).unwrap_or(ty));
+                let (mask, to) = (
+                    list((0..count).map(|_| self.random.below(2 * ty.lanes()))),
+                    Ty::row(ty.lane, count).unwrap_or(ty),
+                );
                 self.op(to, format_args!("vector.shuffle {first}, {second} [{mask}] : {0}, {0}", first.ty))
             }
         };

@@ -72,14 +72,18 @@ impl Invocation<'_> {
             memref::ALLOC => Datum::View(View::dense(self.shared(op), result_shape())),
             memref::ALLOCA => Datum::View(View::dense(self.allocate(result_shape()[0] as usize), result_shape())),
             memref::CAST => Datum::View(self.view(operands[0]).clone()),
-            memref::EXPAND_SHAPE | memref::COLLAPSE_SHAPE => Datum::View(View { sizes: result_shape(), ..self.view(operands[0]).clone() }),
+            memref::EXPAND_SHAPE | memref::COLLAPSE_SHAPE => {
+                Datum::View(View { sizes: result_shape(), ..self.view(operands[0]).clone() })
+            }
             memref::SUBVIEW => Datum::View(self.subview(op)),
             memref::DIM => Datum::Lanes(vec![self.view(operands[0]).sizes[self.scalar(operands[1]) as usize] as u64]),
             memref::LOAD => self.update(self.element(operands), |old| old),
             memref::STORE => self.update(self.element(&operands[1..]), |_| self.scalar(operands[0])),
             memref::ATOMIC_RMW => {
                 let kind = AtomicKind::of(cx, ir, op, Name::KIND).expect("an atomic has a kind").name();
-                self.update(self.element(&operands[1..]), |old| combine(kind, self.lane(operands[0]), old, self.scalar(operands[0])))
+                self.update(self.element(&operands[1..]), |old| {
+                    combine(kind, self.lane(operands[0]), old, self.scalar(operands[0]))
+                })
             }
             // The generator uses this op on an invocation's own memory only.
             memref::GENERIC_ATOMIC_RMW => {
@@ -98,11 +102,18 @@ impl Invocation<'_> {
             vector::TRANSFER_READ => {
                 let (view, padding) = (self.view(operands[0]), self.scalar(operands[2]));
                 let places = self.transferred(operands, operands.get(3), result_shape()[0] as usize);
-                Datum::Lanes(places.iter().map(|place| place.map_or(padding, |place| self.buffers()[view.buffer][place])).collect())
+                Datum::Lanes(
+                    places
+                        .iter()
+                        .map(|place| place.map_or(padding, |place| self.buffers()[view.buffer][place]))
+                        .collect(),
+                )
             }
             vector::TRANSFER_WRITE => {
                 let (lanes, view) = (self.lanes(operands[0]), self.view(operands[1]));
-                for (place, &lane) in self.transferred(&operands[1..], operands.get(3), lanes.len()).into_iter().zip(lanes) {
+                for (place, &lane) in
+                    self.transferred(&operands[1..], operands.get(3), lanes.len()).into_iter().zip(lanes)
+                {
                     place.into_iter().for_each(|place| self.buffers()[view.buffer][place] = lane);
                 }
                 return None;
@@ -122,7 +133,10 @@ impl Invocation<'_> {
     fn subview(&self, op: Op) -> View {
         let mut computed = self.ir.operands(op)[1..].iter().map(|&value| self.scalar(value) as i64);
         let [offsets, sizes, steps] = ["static_offsets", "static_sizes", "static_strides"].map(|name| -> Shape {
-            self.list(op, name).into_iter().filter_map(|entry| if entry == DYNAMIC { computed.next() } else { Some(entry) }).collect()
+            self.list(op, name)
+                .into_iter()
+                .filter_map(|entry| if entry == DYNAMIC { computed.next() } else { Some(entry) })
+                .collect()
         });
         let (source, axis) = (self.view(self.ir.operand(op, 0)), sizes.iter().position(|&size| size != 1).unwrap_or(0));
         let place = |position: i64| {
@@ -130,12 +144,17 @@ impl Invocation<'_> {
             indices[axis] += position * steps[axis];
             source.place(&indices)
         };
-        View { buffer: source.buffer, sizes: Shape::from_slice(&[sizes[axis]]), places: (0..sizes[axis]).map(place).collect() }
+        View {
+            buffer: source.buffer,
+            sizes: Shape::from_slice(&[sizes[axis]]),
+            places: (0..sizes[axis]).map(place).collect(),
+        }
     }
 
     pub(super) fn all_reduce(&self, op: Op) -> u64 {
         let (buffer, value) = (self.shared(op), self.ir.operand(op, 0));
-        let kind = ReduceKind::of(self.cx, self.ir, op, self.cx.name("op")).expect("the generator names the kind").name();
+        let kind =
+            ReduceKind::of(self.cx, self.ir, op, self.cx.name("op")).expect("the generator names the kind").name();
         self.buffers()[buffer][self.id % WORKGROUP] = self.scalar(value);
         self.barrier();
         let reduced = self.buffers()[buffer].iter().copied().reduce(|x, y| combine(kind, self.lane(value), x, y));

@@ -52,7 +52,8 @@ struct Invocation<'a> {
 /// The arguments of `@main` after it has run.
 pub fn run(text: &str, arguments: &[Data]) -> Result<Vec<Data>, String> {
     let (cx, mut ir) = (Context::new(), Ir::default());
-    let root = spirlow_text::parse(&cx, &mut ir, text, &Default::default()).map_err(|error| error.message().to_owned())?;
+    let root =
+        spirlow_text::parse(&cx, &mut ir, text, &Default::default()).map_err(|error| error.message().to_owned())?;
     let functions = ir.walk(root).filter_map(|op| Some((ir.symbol_name(&cx, op)?, op))).collect();
     let buffers = Mutex::new(arguments.iter().map(|argument| argument.bits.clone()).collect());
     let barriers = std::array::from_fn(|_| Barrier::new(WORKGROUP));
@@ -169,7 +170,9 @@ impl Invocation<'_> {
                     carried = self.region(op, 1, carried);
                 }
             }
-            arith::SELECT if self.lanes(operands[0]).len() == 1 => self.data(&[operands[2 - self.scalar(operands[0]) as usize]]),
+            arith::SELECT if self.lanes(operands[0]).len() == 1 => {
+                self.data(&[operands[2 - self.scalar(operands[0]) as usize]])
+            }
             vector::TRANSFER_READ | vector::TRANSFER_WRITE | memref::LOAD => self.memory(op).into_iter().collect(),
             _ => match family(kind) {
                 Some(Family::MemRef) => self.memory(op).into_iter().collect(),

@@ -11,7 +11,8 @@ impl Invocation<'_> {
     pub(super) fn numbers(&self, op: Op) -> Vec<Vec<u64>> {
         let (cx, ir, operands) = (self.cx, self.ir, self.ir.operands(op));
         let (dialect, name) = op_name(cx, ir.kind(op)).split_once('.').expect("an op has a dialect");
-        let (to, count) = (self.lane(ir.result(op)), cx.as_vector(ir.result_type(op)).map_or(1, |vector| vector.lanes()));
+        let (to, count) =
+            (self.lane(ir.result(op)), cx.as_vector(ir.result_type(op)).map_or(1, |vector| vector.lanes()));
         if name == "constant" {
             let bits = match cx.attr(ir.attr(op, Name::VALUE).expect("a constant has a value")) {
                 AttrKind::Int { value, .. } => vec![to.wrap(*value as u64)],
@@ -26,7 +27,12 @@ impl Invocation<'_> {
             let inputs: Vec<_> = operands.iter().map(|&operand| Some(self.scalar(operand) as i64)).collect();
             let (dims, symbols) = inputs.split_at(map.dims as usize);
             let results = map.results.iter().filter_map(|result| result.evaluate(dims, symbols));
-            return vec![if name == "max" { results.max() } else { results.min() }.into_iter().map(|value| value as u64).collect()];
+            return vec![
+                if name == "max" { results.max() } else { results.min() }
+                    .into_iter()
+                    .map(|value| value as u64)
+                    .collect(),
+            ];
         }
         let predicate = match name {
             "cmpi" => IntPredicate::of(cx, ir, op, Name::PREDICATE).map(IntPredicate::name),
@@ -70,7 +76,8 @@ fn apply(name: &str, from: Lane, to: Lane, operands: &[u64]) -> u64 {
 }
 
 fn integer(name: &str, lane: Lane, operands: [u64; 2]) -> i128 {
-    let ([x, y], [a, b], width) = (operands.map(i128::from), operands.map(|bits| i128::from(lane.signed(bits))), lane.width());
+    let ([x, y], [a, b], width) =
+        (operands.map(i128::from), operands.map(|bits| i128::from(lane.signed(bits))), lane.width());
     let floor = |a: i128, b: i128| (a * b.signum()).div_euclid(b.abs());
     match name {
         "addi" => x + y,

@@ -10,7 +10,8 @@ use super::numbers::combine;
 impl Invocation<'_> {
     pub(super) fn vector(&self, op: Op) -> Vec<u64> {
         let (cx, ir, operands) = (self.cx, self.ir, self.ir.operands(op));
-        let (first, count) = (self.lanes(operands[0]), cx.as_vector(ir.result_type(op)).map_or(1, |vector| vector.lanes()));
+        let (first, count) =
+            (self.lanes(operands[0]), cx.as_vector(ir.result_type(op)).map_or(1, |vector| vector.lanes()));
         let all = || operands.iter().flat_map(|&operand| self.lanes(operand)).copied();
         match ir.kind(op) {
             vector::FROM_ELEMENTS | vector::SHAPE_CAST => all().collect(),
@@ -44,7 +45,10 @@ impl Invocation<'_> {
     fn position(&self, op: Op, vector: usize) -> usize {
         let mut computed = self.ir.operands(op)[vector + 1..].iter().map(|&index| self.scalar(index) as i64);
         let shape = self.cx.shape(self.ir.operand_type(op, vector)).unwrap_or_default();
-        let indices = self.list(op, "static_position").into_iter().filter_map(|at| if at == DYNAMIC { computed.next() } else { Some(at) });
+        let indices = self
+            .list(op, "static_position")
+            .into_iter()
+            .filter_map(|at| if at == DYNAMIC { computed.next() } else { Some(at) });
         indices.zip(shape).fold(0, |lane, (index, size)| lane * size + index) as usize
     }
 }

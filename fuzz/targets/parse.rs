@@ -1,0 +1,9 @@
+//! Any text is read or refused, and what is read is verified or refused.
+
+#![no_main]
+
+libfuzzer_sys::fuzz_target!(|text: &str| {
+    if let Ok(module) = spirlow::Module::parse(text) {
+        let _ = module.verify();
+    }
+});

@@ -1,0 +1,21 @@
+//! The benchmarks in `benches/`.
+
+use crate::Result;
+use crate::shell::{self, cargo, target_folder};
+
+/// Each step on its own, then the whole program beside LLVM.
+pub fn compiler(arguments: &[String]) -> Result {
+    shell::run(&mut cargo("bench --package spirlow-benches --bench steps"))?;
+    shell::run(&mut cargo("build --release --package spirlow-cli"))?;
+    let mut versus = cargo("run --release --package spirlow-benches --bin versus_llvm --");
+    shell::run(versus.arg(target_folder().join("release/spirlow")).args(arguments))
+}
+
+/// The emitted code beside GLSL's. The tools' own Vulkan driver would hide the machine's, so it is not named.
+pub fn twins(arguments: &[String]) -> Result {
+    let mut twins = cargo("run --release --package spirlow-benches --bin twins --");
+    if std::env::var_os("VK_ICD_FILENAMES").is_none() && !arguments.iter().any(|argument| argument == "--small") {
+        twins.env_remove("VK_ICD_FILENAMES");
+    }
+    shell::run(twins.args(arguments))
+}
