@@ -6,7 +6,9 @@ mod devices;
 mod failure;
 mod input;
 mod inspect;
+mod llvm_tool;
 mod npy;
+mod opt;
 mod output;
 mod run;
 mod table;
@@ -24,7 +26,7 @@ fn main() -> ExitCode {
         Command::Run(args) => run::main(&args),
         Command::Inspect(args) => inspect::main(&args),
         Command::Devices => devices::main(),
-        Command::Opt(_flags) => Err(Failure::Usage("not there yet".into())),
+        Command::Opt(flags) => opt::main(flags.words),
         Command::Translate(_flags) => Err(Failure::Usage("not there yet".into())),
     };
     outcome.inspect_err(Failure::print).map_or_else(|failure| failure.exit_status(), |()| ExitCode::SUCCESS)

@@ -2,6 +2,7 @@
 //!
 //! This crate is a part of Spirlow with no stable API. Depend on `spirlow` instead.
 
+mod cleanup;
 pub mod convert;
 mod emit;
 mod environment;
@@ -12,6 +13,7 @@ mod kernels;
 mod lanes;
 mod legalize;
 mod map_spaces;
+pub mod named;
 mod pipeline;
 mod rewrite;
 mod signature;

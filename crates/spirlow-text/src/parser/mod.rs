@@ -32,6 +32,8 @@ use crate::plan::Plans;
 
 #[derive(Clone, Copy, Default, Debug)]
 pub struct ParseOptions<'a> {
+    /// The byte at which to start, so that a part of a file has the locations of the whole.
+    pub start: usize,
     /// Only device modules must be well formed. Around them, an op that cannot be read becomes an op with no row
     /// that keeps its name, its attributes and its regions, and a value from such an op has the type `none`.
     pub lenient_host: bool,
@@ -115,7 +117,7 @@ impl<'a> Parser<'a> {
             region_depth: 0,
             open_structs: Vec::new(),
         };
-        parser.advance_to(text.len() - text.trim_start_matches('\u{feff}').len());
+        parser.advance_to(text.len() - text[options.start..].trim_start_matches('\u{feff}').len());
         parser
     }
 
@@ -139,12 +141,12 @@ impl<'a> Parser<'a> {
         match *self.ir.ops(body) {
             [only] if self.options.no_implicit_module || self.ir.kind(only) == builtin::MODULE => Ok(only),
             ref ops if self.options.no_implicit_module => {
-                let loc = ops.get(1).map_or(Loc::at(0), |&second| self.ir.loc(second));
+                let loc = ops.get(1).map_or(Loc::at(self.options.start), |&second| self.ir.loc(second));
                 bail!(loc, "source must contain a single top-level operation, found: {}", ops.len())
             }
             _ => {
                 let regions = &[self.ir.new_region(&[body])];
-                Ok(self.ir.create(NewOp { regions, ..NewOp::of(builtin::MODULE) }, Loc::at(0)))
+                Ok(self.ir.create(NewOp { regions, ..NewOp::of(builtin::MODULE) }, Loc::at(self.options.start)))
             }
         }
     }
