@@ -13,7 +13,7 @@ use settings::Settings;
 
 use crate::convert::{Dialects, convert_dialects, convert_gpu_modules};
 use crate::environment::{env_or_default, written_env};
-use crate::{cleanup, map_spaces};
+use crate::{cleanup, finish, map_spaces};
 
 pub struct Pass {
     pub name: &'static str,
@@ -74,6 +74,11 @@ pub static PASSES: &[Pass] = &[
     conversion("convert-ub-to-spirv", Dialects::UB, &[]),
     conversion("convert-vector-to-spirv", Dialects::VECTOR, &[]),
     pass("cse", "Merge equal ops and remove dead code", Action::Plain(cleanup::merge_equal_ops)),
+    pass(
+        "decorate-spirv-composite-type-layout",
+        "Give types the offsets and strides that their storage classes need",
+        Action::OnSpirvModules(|cx, ir, module, _| finish::decorate_layouts(cx, ir, module)),
+    ),
     Pass {
         options: &["client-api"],
         ..pass(
@@ -83,6 +88,16 @@ pub static PASSES: &[Pass] = &[
         )
     },
     pass("reconcile-unrealized-casts", "Remove casts that undo each other", Action::Plain(cleanup::reconcile_casts)),
+    pass(
+        "spirv-lower-abi-attrs",
+        "Turn kernel arguments into variables, and declare entry points",
+        Action::OnSpirvModules(finish::lower_abi),
+    ),
+    pass(
+        "spirv-update-vce",
+        "Deduce the version, capabilities and extensions",
+        Action::OnSpirvModules(finish::update_requirements),
+    ),
 ];
 
 impl Pass {
