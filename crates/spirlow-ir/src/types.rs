@@ -72,7 +72,8 @@ pub enum TypeKind {
     Image(ImageType),
     SampledImage(Type),
 
-    /// A type that is no more than a name and parameters, such as a SPIR-V type with no variant here.
+    /// A type that is no more than a name and parameters, such as a SPIR-V type with no variant here. A container's
+    /// parameters are its element type and its shape.
     Parametric {
         name: Name,
         parameters: Box<[Attr]>,
@@ -249,6 +250,7 @@ impl Context {
             | TypeKind::RuntimeArray { element, .. }
             | TypeKind::Matrix { column: element, .. }
             | TypeKind::Complex(element) => Some(*element),
+            TypeKind::Parametric { parameters, .. } => self.type_value(*parameters.first()?),
             _ => None,
         }
     }
@@ -283,6 +285,10 @@ impl Context {
         match self.ty(ty) {
             TypeKind::Vector(VectorType { shape, .. }) | TypeKind::MemRef(MemRefType { shape, .. }) => Some(shape),
             TypeKind::Tensor { shape, .. } => shape.as_deref(),
+            TypeKind::Parametric { parameters, .. } => match self.attr(*parameters.get(1)?) {
+                AttrKind::DenseArray { values, .. } => Some(values),
+                _ => None,
+            },
             _ => None,
         }
     }

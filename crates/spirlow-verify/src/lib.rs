@@ -29,6 +29,7 @@ mod walk;
 
 use spirlow_ir::{Context, Ir, Op, Result};
 
+pub use crate::spirv::specification::check_specification;
 use crate::subject::Subject;
 use crate::symbols::Symbols;
 

@@ -15,7 +15,6 @@ pub(crate) struct Subject<'a> {
     pub(crate) ir: &'a Ir,
     pub(crate) op: Op,
     pub(crate) symbols: &'a Symbols,
-    #[allow(dead_code)]
     pub(crate) strictness: Strictness,
 }
 

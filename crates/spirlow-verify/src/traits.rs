@@ -74,7 +74,7 @@ fn function(s: &Subject<'_>) -> Result<()> {
                 ensure!(s, key.contains('.'), "{role}s may only have dialect attributes, and '{key}' names no dialect");
                 match (key.starts_with("spirv."), name) {
                     (true, Name::ARG_ATTRS) => spirv::argument_attribute(s, ty, key, value)?,
-                    (true, _) => spirv::result_attribute(s, key)?,
+                    (true, _) => spirv::result_attribute(s, ty, key, value)?,
                     (false, _) => {}
                 }
             }

@@ -31,9 +31,16 @@ macro_rules! reduction {
             operands: &[slot("value", $class), CLUSTER_SIZE],
             results: &[result($class)],
             attrs: SCOPE_AND_OPERATION,
+            syntax: "@<execution_scope> @<group_operation> %value [[ cluster_size ( %cluster_size ) ]] {} \
+                     : type(value) [[ , type(cluster_size) ]] -> type(result)",
             ..Row::EMPTY
         }
     };
+}
+
+/// Whether a row is that of a non-uniform reduction or scan.
+pub fn takes_cluster_size(row: &Row) -> bool {
+    row.operands.get(1).is_some_and(|slot| slot.name == CLUSTER_SIZE.name)
 }
 
 const UNIFORM_INT: Row = uniform_reduction!(INTS);

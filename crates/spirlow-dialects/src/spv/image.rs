@@ -12,7 +12,7 @@ const READ: Row = Row {
     results: &[result(NUMBERS)],
     attrs: &[optional_choice("image_operands", attrs::IMAGE_OPERANDS)],
     traits: Traits::READS_ONLY,
-    syntax: "%image , %coordinate [[ [ @\"image_operands\" ] ]] [[ , %parameters ]] {} \
+    syntax: "%image , %coordinate _ [[ [ @\"image_operands\" ] ]] [[ , %parameters ]] {} \
              : type(image) , type(coordinate) [[ , type(parameters) ]] -> type(result)",
     ..Row::EMPTY
 };
@@ -25,7 +25,7 @@ const SAMPLE: Row = Row {
 
 const COMPARE: Row = Row {
     operands: &[slot("image", SAMPLED_IMAGE), slot("coordinate", FLOATS), slot("reference", FLOAT32), PARAMETERS],
-    syntax: "%image , %coordinate , %reference [[ [ @\"image_operands\" ] ]] [[ , %parameters ]] {} \
+    syntax: "%image , %coordinate , %reference _ [[ [ @\"image_operands\" ] ]] [[ , %parameters ]] {} \
              : type(image) , type(coordinate) , type(reference) [[ , type(parameters) ]] -> type(result)",
     ..SAMPLE
 };
@@ -43,7 +43,7 @@ instructions! { SpirvImage {
     ImageWrite = Row {
         operands: &[slot("image", IMAGE), slot("coordinate", NUMBERS), slot("texel", NUMBERS), PARAMETERS],
         attrs: READ.attrs,
-        syntax: "%image , %coordinate , %texel [[ [ @\"image_operands\" ] ]] [[ , %parameters ]] {} \
+        syntax: "%image , %coordinate , %texel _ [[ [ @\"image_operands\" ] ]] [[ , %parameters ]] {} \
                  : type(image) , type(coordinate) , type(texel) [[ , type(parameters) ]]",
         ..Row::EMPTY
     };

@@ -117,13 +117,13 @@ instructions! { SpirvStructure {
     EXTConstantCompositeReplicate = Row {
         results: &[result(COMPOSITE)],
         attrs: ANY_VALUE,
-        syntax: "[ @#value ] : type(result) {}",
+        syntax: "_ [ @#value ] : type(result) {}",
         ..PURE
     }
     .instruction("spirv.EXT.ConstantCompositeReplicate", Op::ConstantCompositeReplicateEXT);
     EXTSpecConstantCompositeReplicate = Row {
         attrs: &[TYPE, SYM_NAME, AttrSlot::required("constituent", AttrForm::SymbolRef)],
-        syntax: "@sym_name ( @constituent ) : @type",
+        syntax: "@sym_name _ ( @constituent ) : @type",
         ..SYMBOL
     }
     .instruction("spirv.EXT.SpecConstantCompositeReplicate", Op::SpecConstantCompositeReplicateEXT);

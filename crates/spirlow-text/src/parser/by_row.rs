@@ -273,12 +273,14 @@ impl Parser<'_> {
     fn attr_piece(&mut self, piece: &AttrPiece) -> Result<Option<Attr>> {
         let cx = self.cx;
         if let Some(cases) = piece.cases.filter(|_| piece.style != Style::Full && !self.at("#")) {
-            let value = match piece.style {
+            // Older versions of LLVM wrote quotes for the brackets.
+            let style = if piece.style == Style::Bracketed && self.at("\"") { Style::Quoted } else { piece.style };
+            let value = match style {
                 Style::Bracketed => self.expect("<").and_then(|()| self.enum_cases(cases))?,
                 Style::Quoted => self.quoted_enum_cases(cases)?,
                 _ => self.enum_cases(cases)?,
             };
-            if piece.style == Style::Bracketed {
+            if style == Style::Bracketed {
                 self.expect(">")?;
             }
             return Ok(Some(match piece.slot.form {

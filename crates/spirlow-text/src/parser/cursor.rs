@@ -43,6 +43,11 @@ impl<'a> Parser<'a> {
         Loc::at(self.position)
     }
 
+    /// Where the last token ended, for an error about that token.
+    pub fn end_of_last_token(&self) -> Loc {
+        Loc::at(self.previous_end)
+    }
+
     /// The first byte of the next token, or 0 at the end.
     #[inline(always)]
     pub fn peek(&self) -> u8 {

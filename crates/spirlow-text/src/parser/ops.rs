@@ -173,6 +173,14 @@ impl<'a> Parser<'a> {
         }
     }
 
+    /// An op in generic form, with no names for its results. It is in no block yet.
+    pub fn generic_op(&mut self) -> Result<Op> {
+        let mut state = OpState::new(builtin::MODULE, self.loc());
+        self.generic_form(&mut state)?;
+        self.optional_location()?;
+        Ok(self.create(&state))
+    }
+
     /// `"name"(operands)[successors] <{properties}> (regions) {attributes} : type`
     fn generic_form(&mut self, state: &mut OpState) -> Result<()> {
         let undefined = self.values.undefined_count();

@@ -187,7 +187,8 @@ impl<'a> Parser<'a> {
         Ok(())
     }
 
-    fn dimensions_or_star(&mut self) -> Result<Option<Shape>> {
+    /// The same, or `*x` for no shape.
+    pub fn dimensions_or_star(&mut self) -> Result<Option<Shape>> {
         if self.eat("*") { self.expect_x().map(|()| None) } else { self.dimensions().map(Some) }
     }
 

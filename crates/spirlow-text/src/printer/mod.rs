@@ -110,6 +110,11 @@ impl Printer<'_> {
         outcome.filter(|()| printed || self.ir.attrs(op).iter().all(|entry| is_inherent(plan, entry.0)))
     }
 
+    /// An op in generic form, without the names of its results.
+    pub fn generic_op(&mut self, op: Op) {
+        self.generic_form(op, self.plans.of(self.ir.kind(op)));
+    }
+
     fn generic_form(&mut self, op: Op, plan: Option<&Plan>) {
         let (cx, ir) = (self.cx, self.ir);
         self.string(op_name(cx, ir.kind(op)));

@@ -1,0 +1,122 @@
+//! Atomics, barriers, and the ops that a group of invocations runs together.
+
+use spirlow_dialects::grammar::Version;
+use spirlow_dialects::spv::classes::{is_signed, lanes};
+use spirlow_dialects::spv::{self, attrs};
+use spirlow_ir::{Name, Op, Result, Value};
+use spirv::{GroupOperation, MemorySemantics, Scope};
+
+use super::constant;
+use crate::Strictness;
+use crate::subject::{Subject, ensure, refuse};
+
+pub(super) fn atomic(s: &Subject<'_>) -> Result<()> {
+    match s.kind() {
+        spv::AtomicExchange
+        | spv::AtomicCompareExchange
+        | spv::AtomicCompareExchangeWeak
+        | spv::INTELControlBarrierArrive
+        | spv::INTELControlBarrierWait => Ok(()),
+        spv::ControlBarrier | spv::MemoryBarrier => ordering(s, "memory_semantics").map(drop),
+        _ => ordering(s, "semantics").map(drop),
+    }
+}
+
+/// The one ordering, or none, in an attribute of memory semantics.
+pub(super) fn ordering(s: &Subject<'_>, name: &str) -> Result<MemorySemantics> {
+    let all = MemorySemantics::ACQUIRE
+        | MemorySemantics::RELEASE
+        | MemorySemantics::ACQUIRE_RELEASE
+        | MemorySemantics::SEQUENTIALLY_CONSISTENT;
+    let ordering = MemorySemantics::from_bits_retain(s.case(name).unwrap_or(0)) & all;
+    ensure!(
+        s,
+        ordering.bits().count_ones() <= 1,
+        "'{name}' can hold at most one of Acquire, Release, AcquireRelease and SequentiallyConsistent"
+    );
+    Ok(ordering)
+}
+
+pub(super) fn operation(s: &Subject<'_>) -> Option<GroupOperation> {
+    GroupOperation::from_u32(s.case("group_operation")?)
+}
+
+pub(super) fn op(s: &Subject<'_>) -> Result<()> {
+    scope(s)?;
+    match s.kind() {
+        spv::GroupBroadcast => {
+            ensure!(s, lanes(s.cx, s.operand_type(1)) <= 3, "local id must be a scalar, or a vector of 2 or 3 lanes");
+        }
+        spv::GroupNonUniformShuffle
+        | spv::GroupNonUniformShuffleXor
+        | spv::GroupNonUniformShuffleUp
+        | spv::GroupNonUniformShuffleDown => {
+            ensure!(s, !is_signed(s.cx, s.operand_type(1)), "second operand must be a signless or unsigned integer");
+        }
+        spv::GroupNonUniformBallotBitCount => {
+            let counts = matches!(
+                operation(s),
+                Some(GroupOperation::Reduce | GroupOperation::InclusiveScan | GroupOperation::ExclusiveScan)
+            );
+            ensure!(s, counts, "group operation must be 'Reduce', 'InclusiveScan' or 'ExclusiveScan'");
+        }
+        spv::GroupNonUniformRotateKHR => return s.operands().get(2).map_or(Ok(()), |&size| cluster_size(s, size)),
+        spv::INTELSubgroupBlockRead | spv::INTELSubgroupBlockWrite => {
+            let value = s.operands().get(1).map_or_else(|| s.result_type(), |&value| s.ir.type_of(value));
+            return s.expect_type("each lane of the value", s.cx.lane_type(value), s.pointer(s.operand_type(0)).0);
+        }
+        _ if is_clustered_reduction(s) => match s.operands().get(1) {
+            Some(&size) => return cluster_size(s, size),
+            None if operation(s) == Some(GroupOperation::ClusteredReduce) => {
+                refuse!(s, "needs a cluster size for 'ClusteredReduce'")
+            }
+            None => {}
+        },
+        _ => {}
+    }
+    Ok(())
+}
+
+/// Whether the op is one of the reductions that can take a cluster size.
+pub(super) fn is_clustered_reduction(s: &Subject<'_>) -> bool {
+    spirlow_dialects::row(s.kind()).is_some_and(spv::takes_cluster_size)
+}
+
+fn scope(s: &Subject<'_>) -> Result<()> {
+    let Some(scope) = s.case("execution_scope") else { return Ok(()) };
+    let only_subgroup = matches!(
+        s.kind(),
+        spv::GroupNonUniformAll
+            | spv::GroupNonUniformAny
+            | spv::GroupNonUniformAllEqual
+            | spv::GroupNonUniformBallotBitCount
+    );
+    match Scope::from_u32(scope) {
+        Some(Scope::Subgroup) => Ok(()),
+        _ if only_subgroup => refuse!(s, "execution scope must be 'Subgroup'"),
+        Some(Scope::Workgroup) => Ok(()),
+        _ => refuse!(s, "execution scope must be 'Workgroup' or 'Subgroup'"),
+    }
+}
+
+fn cluster_size(s: &Subject<'_>, size: Value) -> Result<()> {
+    let Some(size) = constant::integer(s, size) else { refuse!(s, "cluster size must be an integer spirv.Constant") };
+    ensure!(s, (size as u64).is_power_of_two(), "cluster size must be a power of two, but is {size}");
+    Ok(())
+}
+
+/// Before SPIR-V 1.5, only a constant can say which invocation broadcasts.
+pub(super) fn surroundings(s: &Subject<'_>) -> Result<()> {
+    if s.kind() != spv::GroupNonUniformBroadcast || s.strictness == Strictness::Lenient {
+        return Ok(());
+    }
+    let version = |op: Op| {
+        let of_env = s.ir.attr(op, Name::SPIRV_TARGET_ENV).and_then(|env| s.cx.field(env, "triple"));
+        let triples = of_env.into_iter().chain(s.ir.attr(op, Name::VCE_TRIPLE));
+        triples.filter_map(|triple| Some(attrs::Vce::read(s.cx, triple)?.version)).max()
+    };
+    let allowed = constant::is_constant(s, s.operands()[1])
+        || s.ir.ancestors(s.op).filter_map(version).any(|version| version >= Version::V1_5);
+    ensure!(s, allowed, "id must be a constant, unless the module or its target env has SPIR-V 1.5 or later");
+    Ok(())
+}
