@@ -23,7 +23,6 @@ use spirlow_dialects::builtin;
 use spirlow_ir::{Attr, Block, Context, Ir, Loc, Name, NewOp, Op, Result, Type, bail, limits};
 
 pub(crate) use affine::AffineInputs;
-pub(crate) use function::Signature;
 pub(crate) use ops::OpState;
 pub(crate) use regions::Argument;
 pub(crate) use values::{Operand, Operands};

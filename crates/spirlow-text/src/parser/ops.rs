@@ -9,6 +9,7 @@ use spirlow_ir::{Types, Value, bail};
 use super::Parser;
 use super::values::ValueName;
 use crate::plan::Plan;
+use crate::source::legacy;
 
 /// The op that is being read.
 pub(crate) struct OpState {
@@ -79,6 +80,9 @@ impl<'a> Parser<'a> {
             self.custom_form(&mut state)?;
         }
         self.optional_location()?;
+        if !legacy::upgrade(self, &mut state, block) {
+            return Ok(());
+        }
         let op = self.create(&state);
         self.name_results(op, &names)?;
         self.ir.push_op(block, op);
@@ -137,7 +141,7 @@ impl<'a> Parser<'a> {
     pub(super) fn op_named(&self, name: &str) -> Option<OpKind> {
         find_op(name).or_else(|| match name.strip_prefix("spv.") {
             Some(rest) => find_op(&format!("spirv.{rest}")),
-            None => find_op(&format!("{}.{name}", self.default_dialect)),
+            None => find_op(&format!("{}.{name}", self.default_dialect)).or_else(|| legacy::renamed(name)),
         })
     }
 
@@ -148,7 +152,7 @@ impl<'a> Parser<'a> {
         };
         let Some(plan) = self.op_named(name).and_then(|kind| self.plans.of(kind)).filter(|plan| plan.has_custom_form())
         else {
-            return Err(unknown_op(name, state.loc));
+            return legacy::parse(self, name, state).unwrap_or_else(|| Err(unknown_op(name, state.loc)));
         };
         state.kind = plan.kind;
         let outer_dialect = std::mem::replace(&mut self.default_dialect, plan.default_dialect);
