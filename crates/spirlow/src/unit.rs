@@ -89,6 +89,9 @@ impl Unit {
     pub fn lower(&mut self, options: &Options) -> Result<()> {
         let module = self.select(options)?;
         spirlow_verify::verify(&self.cx, &self.ir, module).map_err(during(ErrorKind::Verify))?;
+        if self.ir.kind(module) == spv::Module {
+            spirlow_verify::check_specification(&self.cx, &self.ir, module).map_err(during(ErrorKind::Verify))?;
+        }
         let device = options.device.as_ref().map(|device| device.env());
         let options = spirlow_passes::Options {
             target: Some(self.target(options)?),

@@ -1,6 +1,7 @@
 //! Whether each type that a module uses is one that SPIR-V can declare.
 
 use spirlow_dialects::spv::classes::{is_float, is_number, is_spirv_type, lanes};
+use spirlow_dialects::spv::raw;
 use spirlow_ir::{Context, EntityMap, Name, Result, Type, TypeKind};
 
 use crate::subject::{Subject, ensure, refuse};
@@ -49,7 +50,7 @@ impl Types {
 }
 
 fn fault(cx: &Context, ty: Type) -> Option<&'static str> {
-    if !is_spirv_type(cx, ty) {
+    if !is_spirv_type(cx, ty) && raw::type_symbol(cx, ty).is_none() {
         return Some("which SPIR-V does not have");
     }
     match *cx.ty(ty) {
