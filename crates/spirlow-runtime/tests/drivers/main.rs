@@ -3,11 +3,13 @@
 
 mod harness;
 mod launch;
+mod memory;
 
 use harness::Suite;
 
 fn main() -> std::process::ExitCode {
     let mut suite = Suite::default();
     launch::add(&mut suite);
+    memory::add(&mut suite);
     suite.run()
 }
