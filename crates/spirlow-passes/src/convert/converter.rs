@@ -3,7 +3,7 @@
 use smallvec::SmallVec;
 use spirlow_dialects::row::Traits;
 use spirlow_dialects::target::{Api, TargetEnv};
-use spirlow_dialects::{Family, builtin, family, gpu, op_name, spell_type, traits};
+use spirlow_dialects::{Family, arith, builtin, family, gpu, op_name, spell_type, traits};
 use spirlow_ir::{Block, Builder, Context, Diagnostic, EntityMap, Ir, Loc, Op, OpKind, Region, Result, Type, Types};
 use spirlow_ir::{Value, Values, bail, cfg, limits};
 
@@ -97,7 +97,14 @@ impl<'a> Converter<'a> {
             return Ok(new);
         }
         let ty = self.ty(self.b.type_of(old))?;
-        Ok(self.retyped(new, ty))
+        Ok(self.converted_constant(new).unwrap_or_else(|| self.retyped(new, ty)))
+    }
+
+    /// A constant that stayed needs no cast: its converted users get a converted copy.
+    fn converted_constant(&mut self, value: Value) -> Option<Value> {
+        let constant = self.b.ir.defining_op(value).filter(|&op| self.b.ir.kind(op) == arith::CONSTANT)?;
+        super::scalar::convert(self, constant).ok()?;
+        self.values.remove(value)
     }
 
     pub(crate) fn values(&mut self, old: &[Value]) -> Result<Values> {

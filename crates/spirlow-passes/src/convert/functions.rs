@@ -93,7 +93,9 @@ fn function_attrs(c: &mut Converter<'_>, op: Op, inputs: &[Type], results: &[Typ
 }
 
 fn return_(c: &mut Converter<'_>, op: Op) -> Result<()> {
-    if c.b.ir.parent_op(op).is_none_or(|function| c.b.ir.kind(function) != spv::Func) {
+    // As in LLVM, a plain return converts even where its function could not.
+    let is_converted = c.b.ir.parent_op(op).is_some_and(|function| c.b.ir.kind(function) == spv::Func);
+    if !is_converted && (c.b.ir.kind(op) == gpu::RETURN || c.b.ir.operands(op).len() > 1) {
         return c.decline("its function was not converted");
     }
     let mut values = c.operands(op)?;

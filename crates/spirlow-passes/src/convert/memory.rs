@@ -80,7 +80,7 @@ fn global(c: &mut Converter<'_>, op: Op) -> Result<()> {
         None => None,
         Some(AttrKind::Dense { ty, bits }) => {
             let table = cx.dense_attr(cx.with_lane_type(*ty, buffer.cells.ty), bits.to_vec());
-            Some((Name::INITIAL_VALUE, if c.is_opencl() { table } else { cx.array_attr([table]) }))
+            Some((cx.name(spv::raw::INITIALIZER), if c.is_opencl() { table } else { cx.array_attr([table]) }))
         }
         Some(_) => return c.decline("its initial value is not written as dense elements"),
     };

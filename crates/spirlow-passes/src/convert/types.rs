@@ -166,6 +166,7 @@ impl<'a> TypeConverter<'a> {
             TypeKind::Int { width: 33..=64, .. } => {
                 self.refuse(ty, "needs the Int64 capability, which the target lacks")
             }
+            TypeKind::Int { width: 2 | 4, sign } => wider(32, sign),
             _ if !self.options.emulate_narrow_scalars => self.refuse(ty, "is not native to the target"),
             TypeKind::Int { width: 2..=31, sign } => wider(32, sign),
             TypeKind::Float(FloatKind::F16 | FloatKind::BF16) => Ok(Type::F32),
@@ -210,6 +211,7 @@ impl<'a> TypeConverter<'a> {
             _ => (in_memory(element), 1),
         };
         let Some(bits) = cx.bit_width(lane) else { return self.refuse(element, "cannot be an element of a buffer") };
+        let may_pack = self.options.emulate_narrow_scalars || bits < 8 || element == Type::I1;
         let (ty, packed_bits, bytes) = if self.is_storable(lane, class) {
             let ty = match cx.ty(element) {
                 TypeKind::Vector(vector) => self.vector(element, vector, lane)?,
@@ -217,7 +219,7 @@ impl<'a> TypeConverter<'a> {
                 _ => lane,
             };
             (ty, None, bits / 8 * lanes.next_power_of_two() as u32)
-        } else if lanes == 1 && matches!(bits, 2 | 4 | 8 | 16) && self.options.emulate_narrow_scalars {
+        } else if lanes == 1 && matches!(bits, 2 | 4 | 8 | 16) && may_pack {
             let word = match *cx.ty(lane) {
                 TypeKind::Int { sign, .. } => cx.intern_type(TypeKind::Int { width: 32, sign }),
                 _ => Type::F32,
