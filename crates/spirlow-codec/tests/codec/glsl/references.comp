@@ -3,6 +3,7 @@
 #extension GL_EXT_shader_explicit_arithmetic_types_int64 : require
 // Structs that point to themselves and to each other.
 layout(local_size_x = 1) in;
+layout(buffer_reference) buffer List;
 layout(buffer_reference) buffer Tree;
 layout(buffer_reference, buffer_reference_align = 16) buffer List { List next; Tree owner; vec4 value; };
 layout(buffer_reference) buffer Tree { Tree children[2]; List items; };

@@ -7,14 +7,14 @@ layout(constant_id = 2) const bool enabled = true;
 layout(constant_id = 3) const double scale = 0.1;
 layout(constant_id = 4) const int16_t bias = -3s;
 layout(constant_id = 5) const float16_t epsilon = 0.001hf;
-const uvec2 shape = uvec2(count * 2, enabled ? 1 : 3).yx;
 shared float tile[count + 1][gl_WorkGroupSize.x];
-layout(binding = 0) buffer Data { dvec2 wide; i8vec4 narrow; uint64_t total; float rest[shape.y]; };
+layout(binding = 0) buffer Data { dvec2 wide; i8vec4 narrow; uint64_t total; float rest[count * 2]; };
 struct Pair { float first; uint second[2]; };
 const Pair origin = Pair(1.5, uint[](1u, 2u));
 
 void main() {
   Pair pair = origin;
+  uvec2 shape = uvec2(count * 2, enabled ? 1 : 3).yx;
   tile[count][gl_LocalInvocationID.x] = rest[pair.second[gl_LocalInvocationID.y]] + float(epsilon);
   barrier();
   uint carry;
