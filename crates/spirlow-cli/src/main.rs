@@ -12,6 +12,7 @@ mod opt;
 mod output;
 mod run;
 mod table;
+mod translate;
 
 use std::process::ExitCode;
 
@@ -27,7 +28,7 @@ fn main() -> ExitCode {
         Command::Inspect(args) => inspect::main(&args),
         Command::Devices => devices::main(),
         Command::Opt(flags) => opt::main(flags.words),
-        Command::Translate(_flags) => Err(Failure::Usage("not there yet".into())),
+        Command::Translate(flags) => translate::main(flags.words),
     };
     outcome.inspect_err(Failure::print).map_or_else(|failure| failure.exit_status(), |()| ExitCode::SUCCESS)
 }

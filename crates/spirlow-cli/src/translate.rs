@@ -54,7 +54,9 @@ pub fn main(words: Vec<OsString>) -> Result {
             let text = decode(&tool, &input.bytes).map_err(|error| input.name.refuse_at(&error, Source::Binary))?;
             output::write(&tool.output, text.as_bytes())
         }
-        _ => Err(Failure::Usage("give one of --serialize-spirv, --deserialize-spirv and --test-spirv-roundtrip".into())),
+        _ => {
+            Err(Failure::Usage("give one of --serialize-spirv, --deserialize-spirv and --test-spirv-roundtrip".into()))
+        }
     }
 }
 

@@ -35,7 +35,8 @@ pub fn module(bound: u32, instructions: &[(Op, &[u32])]) -> Vec<u32> {
 
 /// A function whose first instruction of these is at word 22.
 fn function(body: &[(Op, &[u32])]) -> Vec<u32> {
-    let start: [(Op, &[u32]); 4] = [(Op::TypeVoid, &[1]), (Op::TypeFunction, &[2, 1]), (Op::Function, &[1, 3, 0, 2]), (Op::Label, &[4])];
+    let start: [(Op, &[u32]); 4] =
+        [(Op::TypeVoid, &[1]), (Op::TypeFunction, &[2, 1]), (Op::Function, &[1, 3, 0, 2]), (Op::Label, &[4])];
     module(20, &[&start, body, &[(Op::FunctionEnd, &[])]].concat())
 }
 

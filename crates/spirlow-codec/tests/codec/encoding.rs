@@ -12,7 +12,10 @@ use crate::tools::{Result, directives, inputs, trial, validate};
 /// The name and the text of each case.
 pub fn cases() -> Vec<(String, String)> {
     let split = |(name, _, text): (String, _, String)| {
-        text.split("// -----").enumerate().map(|(index, case)| (format!("{name}#{index}"), case.to_owned())).collect::<Vec<_>>()
+        text.split("// -----")
+            .enumerate()
+            .map(|(index, case)| (format!("{name}#{index}"), case.to_owned()))
+            .collect::<Vec<_>>()
     };
     inputs("mlir").into_iter().flat_map(split).collect()
 }
@@ -25,7 +28,9 @@ pub fn trials() -> Vec<Trial> {
             continue;
         }
         let copy = text.clone();
-        trials.push(trial(format!("{name} is valid"), &["spirv-val"], move || validate(&must("encoding", encode(&copy))?)));
+        trials.push(trial(format!("{name} is valid"), &["spirv-val"], move || {
+            validate(&must("encoding", encode(&copy))?)
+        }));
         trials.push(trial(name, &[], move || encoded(&text)));
     }
     trials

@@ -56,8 +56,12 @@ fn check(original: &[u8]) -> Result<String> {
 
     // LLVM asks more of pointer parameters than SPIR-V does, and its custom forms drop attributes.
     if !text.contains("undecorated") {
-        let generic = run("mlir-opt --allow-unregistered-dialect --mlir-print-op-generic in -o out", &[], text.as_bytes())?;
-        crate::meaning::compare(original, &must("encoding what LLVM printed", steps::encode(&String::from_utf8(generic)?))?)?;
+        let generic =
+            run("mlir-opt --allow-unregistered-dialect --mlir-print-op-generic in -o out", &[], text.as_bytes())?;
+        crate::meaning::compare(
+            original,
+            &must("encoding what LLVM printed", steps::encode(&String::from_utf8(generic)?))?,
+        )?;
     }
     Ok(text)
 }

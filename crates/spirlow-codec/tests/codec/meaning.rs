@@ -20,8 +20,11 @@ type Digests = HashMap<u32, u64>;
 type Statements = BTreeSet<(&'static str, u64)>;
 
 pub fn compare(original: &[u8], again: &[u8]) -> Result {
-    let (before, after) = (statements(&must("reading", Binary::read(original))?), statements(&must("reading", Binary::read(again))?));
-    let names = |difference: std::collections::btree_set::Difference<'_, (&'static str, u64)>| difference.map(|statement| statement.0).collect::<BTreeSet<_>>();
+    let (before, after) =
+        (statements(&must("reading", Binary::read(original))?), statements(&must("reading", Binary::read(again))?));
+    let names = |difference: std::collections::btree_set::Difference<'_, (&'static str, u64)>| {
+        difference.map(|statement| statement.0).collect::<BTreeSet<_>>()
+    };
     let (lost, mut gained) = (names(before.difference(&after)), names(after.difference(&before)));
     // A symbol that had to be made up, or taken from an entry point, becomes a name.
     gained.remove("OpName");
@@ -38,7 +41,8 @@ fn digest(parts: impl Hash) -> u64 {
 fn digest_of(instruction: &Instruction<'_>, skipped: usize, ids: &Digests) -> u64 {
     let id = |id| ids.get(&id).copied().unwrap_or(0);
     let inputs = instruction.inputs.iter().zip(instruction.kinds).skip(skipped);
-    let mut parts: Vec<u64> = inputs.map(|(&word, kind)| if kind.category() == Category::Id { id(word) } else { word.into() }).collect();
+    let mut parts: Vec<u64> =
+        inputs.map(|(&word, kind)| if kind.category() == Category::Id { id(word) } else { word.into() }).collect();
     if instruction.is(Op::Phi) {
         parts = parts.chunks(2).map(digest).collect();
         parts.sort_unstable();
@@ -48,8 +52,10 @@ fn digest_of(instruction: &Instruction<'_>, skipped: usize, ids: &Digests) -> u6
 
 fn statements(binary: &Binary) -> Statements {
     let start = binary.instructions().position(|next| next.is(Op::Function)).unwrap_or(usize::MAX);
-    let is_placed = |next: &Instruction<'_>| next.index >= start && !matches!(next.op(), Op::Undef | Op::Line | Op::NoLine);
-    let places: HashMap<usize, usize> = binary.instructions().filter(is_placed).map(|next| next.index).zip(1..).collect();
+    let is_placed =
+        |next: &Instruction<'_>| next.index >= start && !matches!(next.op(), Op::Undef | Op::Line | Op::NoLine);
+    let places: HashMap<usize, usize> =
+        binary.instructions().filter(is_placed).map(|next| next.index).zip(1..).collect();
 
     let mut ids = Digests::new();
     for _ in 0..ROUNDS {
@@ -62,14 +68,17 @@ fn statements(binary: &Binary) -> Statements {
                 _ => drop(decorations.entry(next.inputs[0]).or_default().insert(digest_of(&next, 1, &ids))),
             }
         }
-        let refined = |next: Instruction<'_>| (next.id, digest((digest_of(&next, 0, &ids), places.get(&next.index), decorations.get(&next.id))));
+        let refined = |next: Instruction<'_>| {
+            (next.id, digest((digest_of(&next, 0, &ids), places.get(&next.index), decorations.get(&next.id))))
+        };
         ids = binary.instructions().filter(|next| next.id != 0).map(refined).collect();
     }
 
     let (mut statements, mut line) = (Statements::new(), 0);
     for next in binary.instructions() {
         let own = (digest_of(&next, 0, &ids), ids.get(&next.id));
-        let is_declaration = matches!(next.grammar.class, Class::Type | Class::Constant) && !next.grammar.name().starts_with("OpSpec");
+        let is_declaration =
+            matches!(next.grammar.class, Class::Type | Class::Constant) && !next.grammar.name().starts_with("OpSpec");
         match next.op() {
             Op::Line | Op::NoLine => line = own.0,
             // Labels, phis and merge instructions have no op to hold a line, so theirs holds for what follows.
@@ -83,7 +92,10 @@ fn statements(binary: &Binary) -> Statements {
             // These count where they are used.
             Op::Undef | Op::GroupDecorate => {}
             _ if is_declaration || next.grammar.class == Class::Annotation && !next.is(Op::GroupMemberDecorate) => {}
-            _ => drop(statements.insert((next.grammar.name(), digest((own, places.get(&next.index).map(|place| (place, line))))))),
+            _ => drop(
+                statements
+                    .insert((next.grammar.name(), digest((own, places.get(&next.index).map(|place| (place, line)))))),
+            ),
         }
     }
     statements

@@ -10,7 +10,8 @@ use crate::tools::{Result, trial};
 const STACK: usize = 2 << 20;
 
 pub fn trials() -> Vec<Trial> {
-    let on_a_small_stack = |test: fn() -> Result| move || std::thread::Builder::new().stack_size(STACK).spawn(test)?.join().unwrap();
+    let on_a_small_stack =
+        |test: fn() -> Result| move || std::thread::Builder::new().stack_size(STACK).spawn(test)?.join().unwrap();
     vec![
         trial("selections 1000 deep", &[], on_a_small_stack(nested_selections)),
         trial("structs that double 200 times", &[], on_a_small_stack(doubling_structs)),
@@ -30,7 +31,12 @@ fn in_proportion(bound: u32, instructions: &[(Op, Vec<u32>)]) -> Result {
 fn nested_selections() -> Result {
     const DEPTH: u32 = 1000;
     let (header, merge) = (|level| 10 + 2 * level, |level| 11 + 2 * level);
-    let mut code = vec![(Op::TypeVoid, vec![1]), (Op::TypeBool, vec![2]), (Op::ConstantTrue, vec![2, 3]), (Op::TypeFunction, vec![4, 1])];
+    let mut code = vec![
+        (Op::TypeVoid, vec![1]),
+        (Op::TypeBool, vec![2]),
+        (Op::ConstantTrue, vec![2, 3]),
+        (Op::TypeFunction, vec![4, 1]),
+    ];
     code.push((Op::Function, vec![1, 5, 0, 4]));
     for level in 0..DEPTH {
         code.extend([(Op::Label, vec![header(level)]), (Op::SelectionMerge, vec![merge(level), 0])]);
@@ -57,13 +63,29 @@ fn constant_chain() -> Result {
 
 fn limits() -> Result {
     let list = |item: &str, count: usize| vec![item; count].join(", ");
-    let structure = |count| format!("spirv.GlobalVariable @v : !spirv.ptr<!spirv.struct<({})>, Private>", list("f32", count));
-    let function = |count| format!("spirv.func @f({}) \"None\" {{ spirv.Return }}", (0..count).map(|index| format!("%a{index}: i32")).collect::<Vec<_>>().join(", "));
-    let table = |count| format!("spirv.GlobalVariable @v {{spirlow.initializer = dense<1> : tensor<{count}xi32>}} : !spirv.ptr<!spirv.array<{count} x i32>, Private>");
+    let structure =
+        |count| format!("spirv.GlobalVariable @v : !spirv.ptr<!spirv.struct<({})>, Private>", list("f32", count));
+    let function = |count| {
+        format!(
+            "spirv.func @f({}) \"None\" {{ spirv.Return }}",
+            (0..count).map(|index| format!("%a{index}: i32")).collect::<Vec<_>>().join(", ")
+        )
+    };
+    let table = |count| {
+        format!(
+            "spirv.GlobalVariable @v {{spirlow.initializer = dense<1> : tensor<{count}xi32>}} : !spirv.ptr<!spirv.array<{count} x i32>, Private>"
+        )
+    };
     let name = |length| format!("spirv.GlobalVariable @{} : !spirv.ptr<f32, Private>", "v".repeat(length));
-    let cases: [(&dyn Fn(usize) -> String, usize); 4] = [(&structure, 16_383), (&function, 255), (&table, 65_532), (&name, 4 * 65_533 - 1)];
+    let cases: [(&dyn Fn(usize) -> String, usize); 4] =
+        [(&structure, 16_383), (&function, 255), (&table, 65_532), (&name, 4 * 65_533 - 1)];
     for (body, most) in cases {
-        let with = |count| encode(&format!("spirv.module Logical GLSL450 requires #spirv.vce<v1.0, [Shader], []> {{ {} }}", body(count)));
+        let with = |count| {
+            encode(&format!(
+                "spirv.module Logical GLSL450 requires #spirv.vce<v1.0, [Shader], []> {{ {} }}",
+                body(count)
+            ))
+        };
         assert_eq!(with(most).err(), None);
         assert!(with(most + 1).is_err_and(|error| error.message().contains("SPIR-V allows at most")), "{most}");
     }

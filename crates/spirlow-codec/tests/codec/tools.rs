@@ -11,7 +11,9 @@ pub type Result<T = ()> = std::result::Result<T, Failed>;
 /// A test that is left out unless all of `tools` are on the path.
 pub fn trial(name: impl Into<String>, tools: &[&str], test: impl FnOnce() -> Result + Send + 'static) -> Trial {
     let path = env::var_os("PATH").unwrap_or_default();
-    let is_there = |tool: &&str| env::split_paths(&path).any(|folder| folder.join(tool).with_extension(env::consts::EXE_EXTENSION).exists());
+    let is_there = |tool: &&str| {
+        env::split_paths(&path).any(|folder| folder.join(tool).with_extension(env::consts::EXE_EXTENSION).exists())
+    };
     Trial::test(name, test).with_ignored_flag(!tools.iter().all(is_there))
 }
 
@@ -20,7 +22,13 @@ pub fn inputs(folder: &str) -> Vec<(String, PathBuf, String)> {
     let entries = fs::read_dir(Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/codec").join(folder)).unwrap();
     let mut inputs: Vec<_> = entries
         .map(|entry| entry.unwrap())
-        .map(|entry| (format!("{folder}/{}", entry.file_name().display()), entry.path(), fs::read_to_string(entry.path()).unwrap()))
+        .map(|entry| {
+            (
+                format!("{folder}/{}", entry.file_name().display()),
+                entry.path(),
+                fs::read_to_string(entry.path()).unwrap(),
+            )
+        })
         .collect();
     inputs.sort();
     inputs
