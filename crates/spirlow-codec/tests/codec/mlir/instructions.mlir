@@ -21,7 +21,7 @@ spirv.module PhysicalStorageBuffer64 GLSL450
 // The explicit cast takes its storage class from its result.
 // COUNT: 1 OpPtrCastToGeneric
 // COUNT: 2 OpGenericCastToPtr
-// COUNT: 2 Workgroup
+// COUNT: 3 Workgroup
 // COUNT: 1 "OpenCL.std"
 spirv.module Physical64 OpenCL requires #spirv.vce<v1.0, [Addresses, Kernel, GenericPointer, Linkage], []> {
   spirv.func @f(%p: !spirv.ptr<f32, CrossWorkgroup>, %x: f32) "None" {
