@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashMap;
 use spirlow_dialects::target::{Api, Target, TargetEnv};
-use spirlow_dialects::{builtin, gpu, spv};
+use spirlow_dialects::{gpu, spv};
 use spirlow_ir::{Context, Diagnostic, Ir, Name, Op, Result, StorageClass, Type, Types, bail};
 use spirlow_memory_space::{BuiltinMap, MemorySpaceMap};
 use spirv::Capability;
@@ -45,8 +45,7 @@ pub fn select_module(cx: &Context, ir: &Ir, root: Op, name: Option<&str>) -> Res
                 let inner = ir.children(op).iter().find(|&&inner| ir.kind(inner) == spv::Module);
                 found.push((inner.copied().unwrap_or(op), ir.symbol_name(cx, op)));
             }
-            builtin::MODULE => pending.extend(ir.children(op).iter().rev()),
-            _ => {}
+            _ => pending.extend(ir.children(op).iter().rev()),
         }
     }
     let names = || found.iter().filter_map(|module| module.1).map(|name| cx.text(name)).collect::<Vec<_>>().join(", ");

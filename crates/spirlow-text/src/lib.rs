@@ -10,6 +10,8 @@ mod plan;
 mod printer;
 mod source;
 mod spirv;
+#[cfg(test)]
+mod tests;
 
 use spirlow_ir::{Op, Result};
 

@@ -249,9 +249,12 @@ impl<'a> Parser<'a> {
                 (None, _) => space = Some(attr),
                 (Some(_), None) => bail!(loc, "cannot have affine map for unranked memref type"),
                 (Some(_), _) if space.is_some() => bail!(loc, "expected memory space to be last in memref type"),
-                (Some(rank), Some(shape)) if rank != shape.len() => {
-                    bail!(loc, "memref layout mismatch between rank and layout: {} != {rank}", shape.len())
-                }
+                (Some(rank), Some(shape)) if rank != shape.len() => match self.cx.as_affine_map(attr) {
+                    Some(_) => {
+                        bail!(loc, "memref layout mismatch between rank and affine map: {} != {rank}", shape.len())
+                    }
+                    None => bail!(loc, "expected the number of strides to match the rank"),
+                },
                 (Some(_), _) => layout = Some(attr),
             }
         }

@@ -12,7 +12,7 @@ func.func private @same()
 // WHOLE: redefinition of symbol named 'same'
 func.func private @same(i32)
 
-// ERROR: unregistered dialect 'acme'
-// ERROR: split_input.mlir:18:1
+// ERROR: split_input.mlir:18:1:
+// ERROR-SAME: unregistered dialect 'acme'
 // ERROR: --allow-unregistered-dialect
 "acme.op"() : () -> ()

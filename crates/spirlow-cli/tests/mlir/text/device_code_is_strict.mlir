@@ -1,8 +1,8 @@
 // RUN: not spirlow compile %s --module broken -o - | check
 // RUN: spirlow compile %s --module sound --workgroup-size 1,1,1 -o - | spirv-val
 
-// CHECK: custom op 'nvvm.barrier0' is unknown
-// CHECK: device_code_is_strict.mlir:8:5
+// CHECK: device_code_is_strict.mlir:8:5:
+// CHECK-SAME: custom op 'nvvm.barrier0' is unknown
 gpu.module @broken {
   gpu.func @kernel() kernel {
     nvvm.barrier0

@@ -56,8 +56,8 @@
 
 // -----
 
-// expected-error @+1 {{custom op 'acme.custom' is unknown}}
-acme.custom
+// expected-error @+1 {{custom op 'arith.add' is unknown}}
+arith.add
 
 // -----
 
@@ -157,7 +157,7 @@ acme.custom
 
 // -----
 
-// expected-error @+1 {{memref layout mismatch between rank and layout: 2 != 1}}
+// expected-error @+1 {{expected the number of strides to match the rank}}
 "t.a"() : () -> memref<4x4xf32, strided<[1]>>
 
 // -----

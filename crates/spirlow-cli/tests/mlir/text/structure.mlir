@@ -8,7 +8,7 @@
 // CHECK-NEXT: "t.use"(%0#2, %0#0, %0#1)
 func.func @results() {
   %one, %rest:2 = "t.three"() : () -> (i32, i64, f32) loc(#early)
-  "t.use"(%rest#1, %one, %rest) : (f32, i32, i64) -> () loc(callsite("f" at fused[#late, unknown]))
+  "t.use"(%rest#1, %one, %rest) : (f32, i32, i64) -> () loc(callsite("f" at fused[#early, unknown]))
   return
 } loc(#late)
 

@@ -1,0 +1,96 @@
+//! Properties of IR that is generated from the op tables, so that a new op needs no new code here.
+
+mod dice;
+mod leaves;
+mod ops;
+
+use proptest::prelude::*;
+use proptest::test_runner::{Config, RngSeed};
+use spirlow_dialects::{all_rows, family, op_name, spell_attr};
+use spirlow_ir::{Context, Ir, Op, OpKind};
+use spirlow_text::{ParseOptions, PrintOptions, parse, parse_attribute, print};
+
+use crate::dice::Dice;
+use crate::leaves::Leaves;
+
+const GENERIC: PrintOptions = PrintOptions { generic: true, no_aliases: false };
+
+/// `PROPTEST_CASES` and `PROPTEST_RNG_SEED` override these.
+fn config(cases: u32) -> Config {
+    let fixed = Config { cases, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() };
+    proptest::test_runner::contextualize_config(fixed)
+}
+
+/// Calls `check` with a valid module around an op of each kind that `wanted` accepts. Gives the kinds that it made
+/// no such module for.
+fn for_each_op(seed: u64, wanted: fn(OpKind) -> bool, check: fn(&Context, &Ir, Op, OpKind)) -> Vec<&'static str> {
+    let (cx, mut dice) = (Context::new(), Dice::new(seed));
+    let leaves = Leaves::new(&cx);
+    let mut missed = Vec::new();
+    for (kind, row) in all_rows().filter(|&(kind, row)| ops::stands_alone(row) && wanted(kind)) {
+        match ops::valid_module(&leaves, &mut dice, kind, row) {
+            Some((ir, module)) => check(&cx, &ir, module, kind),
+            None => missed.push(row.name),
+        }
+    }
+    missed
+}
+
+fn reads_back(cx: &Context, ir: &Ir, module: Op, _: OpKind) {
+    let expected = print(cx, ir, module, &GENERIC);
+    for text in [&expected, &print(cx, ir, module, &PrintOptions::default())] {
+        let mut again = Ir::default();
+        let options = ParseOptions { no_implicit_module: true, ..ParseOptions::default() };
+        let parsed = parse(cx, &mut again, text, &options).unwrap_or_else(|error| panic!("{error:?}\n{text}"));
+        assert!(print(cx, &again, parsed, &GENERIC) == expected, "{text}\ndoes not read back as\n{expected}");
+    }
+}
+
+fn decodes_back(cx: &Context, ir: &Ir, module: Op, kind: OpKind) {
+    let text = print(cx, ir, module, &PrintOptions::default());
+    let encode =
+        |ir: &Ir, module| spirlow_codec::encode(cx, ir, module).unwrap_or_else(|error| panic!("{error:?}\n{text}"));
+    let words = encode(ir, module);
+    let (bytes, mut again) = (words.iter().flat_map(|word| word.to_le_bytes()).collect::<Vec<_>>(), Ir::default());
+    let decoded = spirlow_codec::decode(cx, &mut again, &bytes, spirlow_verify::fits);
+    let decoded = decoded.unwrap_or_else(|error| panic!("{error:?}\n{text}"));
+    let shown = print(cx, &again, decoded, &PrintOptions::default());
+    assert!(again.walk(decoded).any(|op| again.kind(op) == kind), "no {} in\n{shown}\nfrom\n{text}", op_name(cx, kind));
+    assert!(encode(&again, decoded) == words, "{shown}\nencodes otherwise than\n{text}");
+}
+
+/// Some ops need a symbol, a certain parent or attributes that agree with their types, which dice seldom give.
+fn assert_most_were_made(missed: &[&str], wanted: fn(OpKind) -> bool) {
+    let all = all_rows().filter(|&(kind, row)| ops::stands_alone(row) && wanted(kind)).count();
+    assert!(missed.len() * 100 <= all * 15, "of {all} ops, these were never valid: {missed:?}");
+}
+
+proptest! {
+    #![proptest_config(Config { max_shrink_iters: 0, ..config(4) })]
+
+    #[test]
+    fn printing_then_parsing_gives_the_same_op(seed: u64) {
+        assert_most_were_made(&for_each_op(seed, |_| true, reads_back), |_| true);
+    }
+
+    #[test]
+    fn encoding_then_decoding_gives_the_same_op(seed: u64) {
+        let is_spirv = |kind| family(kind).is_some_and(|family| family.is_spirv());
+        assert_most_were_made(&for_each_op(seed, is_spirv, decodes_back), is_spirv);
+    }
+}
+
+proptest! {
+    #![proptest_config(config(200))]
+
+    #[test]
+    fn spelling_then_parsing_gives_the_same_attribute(seed: u64) {
+        let (cx, mut dice) = (Context::new(), Dice::new(seed));
+        let leaves = Leaves::new(&cx);
+        for _ in 0..50 {
+            let attr = leaves.any_attr(&mut dice, 3);
+            let text = spell_attr(&cx, attr).to_string();
+            prop_assert_eq!(parse_attribute(&cx, &text), Ok(attr), "{}", text);
+        }
+    }
+}
