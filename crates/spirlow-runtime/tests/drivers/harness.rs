@@ -1,6 +1,9 @@
 //! Compiling MLIR text for a driver, validating it, running it, and reading the results back as Rust values.
 //!
 //! A test fails by panicking. One whose tools are missing is reported as ignored, or fails when `CI` is set.
+//!
+//! Each API gets a process of its own. lavapipe and PoCL bring different versions of LLVM, whose libraries share some
+//! symbols once both are loaded, and then crash.
 
 use std::io::Write;
 use std::process::{Command, ExitCode, Stdio};
@@ -28,8 +31,20 @@ pub const OPENCL: Setup = Setup { name: "opencl", target: Target::OpenCl2_2, fea
 pub const NATIVE: &[Setup] = &[VULKAN, OPENCL];
 pub const EVERYWHERE: &[Setup] = &[VULKAN, EMULATED, OPENCL];
 
-#[derive(Default)]
-pub struct Suite(Vec<Trial>);
+/// Names the API whose tests this process runs.
+const API_VARIABLE: &str = "SPIRLOW_TEST_API";
+
+pub struct Suite {
+    /// Absent in the first process, which only starts the others.
+    api: Option<String>,
+    trials: Vec<Trial>,
+}
+
+impl Default for Suite {
+    fn default() -> Self {
+        Self { api: std::env::var(API_VARIABLE).ok(), trials: Vec::new() }
+    }
+}
 
 impl Suite {
     /// Adds `test` once for each setup.
@@ -47,7 +62,7 @@ impl Suite {
     ) {
         static HAS_VALIDATOR: OnceLock<Result<(), String>> = OnceLock::new();
         let test = Arc::new(test);
-        for &setup in setups {
+        for &setup in setups.iter().filter(|setup| self.api == Some(setup.target.api().to_string())) {
             let device = HAS_VALIDATOR
                 .get_or_init(|| find_program("spirv-val"))
                 .clone()
@@ -59,12 +74,23 @@ impl Suite {
                 test(&Driver { device, setup });
                 Ok(())
             };
-            self.0.push(Trial::test(format!("{name}::{}", setup.name), run).with_ignored_flag(left_out));
+            self.trials.push(Trial::test(format!("{name}::{}", setup.name), run).with_ignored_flag(left_out));
         }
     }
 
     pub fn run(self) -> ExitCode {
-        libtest_mimic::run(&Arguments::from_args(), self.0).exit_code()
+        if self.api.is_some() {
+            return libtest_mimic::run(&Arguments::from_args(), self.trials).exit_code();
+        }
+        let passed = [Api::Vulkan, Api::OpenCl].map(|api| {
+            let mut child = Command::new(std::env::current_exe().unwrap());
+            let status = child.args(std::env::args_os().skip(1)).env(API_VARIABLE, api.to_string()).status().unwrap();
+            if status.code().is_none() {
+                println!("\ntest the process for {api}, which ended with {status} ... FAILED");
+            }
+            status.success()
+        });
+        if passed == [true; 2] { ExitCode::SUCCESS } else { ExitCode::FAILURE }
     }
 }
 
@@ -73,9 +99,9 @@ fn find_program(name: &str) -> Result<(), String> {
 }
 
 fn device(api: Api) -> Result<&'static Device, String> {
-    static DEVICES: [OnceLock<Result<Device, String>>; 2] = [const { OnceLock::new() }; 2];
+    static DEVICE: OnceLock<Result<Device, String>> = OnceLock::new();
     let open = || Device::open_validated(api, None).map_err(|error| error.to_string());
-    DEVICES[api as usize].get_or_init(open).as_ref().map_err(Clone::clone)
+    DEVICE.get_or_init(open).as_ref().map_err(Clone::clone)
 }
 
 /// An open device. On Vulkan, a complaint of the validation layer fails the call that caused it.

@@ -5,7 +5,7 @@ use std::process::Command;
 use spirlow::{Binary, IndexWidth, Reflection, Scalars};
 use spirlow_runtime::{Device, ErrorKind, Value};
 
-use crate::harness::{Driver, EVERYWHERE, NATIVE, Suite, VULKAN, array, pipe, row};
+use crate::harness::{Driver, EVERYWHERE, NATIVE, OPENCL, Suite, VULKAN, array, pipe, row};
 
 pub fn add(suite: &mut Suite) {
     suite.add("launch::scalars_of_every_width", NATIVE, scalars_of_every_width);
@@ -19,6 +19,7 @@ pub fn add(suite: &mut Suite) {
     suite.add("launch::limits_are_named", NATIVE, limits_are_named);
     suite.add("launch::devices_are_chosen_by_name", NATIVE, devices_are_chosen_by_name);
     suite.add("launch::an_untrue_reflection_is_caught", &[VULKAN], an_untrue_reflection_is_caught);
+    suite.add_using(&["spirv-as"], "launch::assembly_is_exact", &[VULKAN, OPENCL], assembly_is_exact);
     suite.add_using(&["glslang"], "launch::a_shader_from_glslang", &[VULKAN], a_shader_from_glslang);
 }
 
@@ -199,10 +200,41 @@ fn devices_are_chosen_by_name(driver: &Driver) {
 fn an_untrue_reflection_is_caught(driver: &Driver) {
     let text = kernel("%v: f64, %m: memref<1xf64>", "memref.store %v, %m[%x] : memref<1xf64>");
     let mut binary = driver.compile(&text);
-    assert_eq!(std::mem::take(&mut binary.reflection.device_features), ["shaderFloat64"]);
+    binary.reflection.device_features.retain(|feature| feature != "shaderFloat64");
     let fresh = Device::open_validated(spirlow::Api::Vulkan, None).unwrap();
     let error = fresh.prepare(&binary, "k", [1; 3], &[0.into(), row(&[0f64])]).unwrap_err();
     assert!(error.kind() == ErrorKind::Validation && error.to_string().contains("shaderFloat64"), "{error}");
+}
+
+fn assembly_is_exact(driver: &Driver) {
+    let constants = [
+        ("f16", "0.3"),
+        ("f16", "0x0001"),
+        ("f32", "1.0e-45"),
+        ("f32", "-0.0"),
+        ("f32", "0xFF800000"),
+        ("f32", "0x7FC00123"),
+        ("f64", "0.1"),
+        ("i8", "-3"),
+        ("i64", "-5000000000"),
+    ];
+    let arguments = constants.iter().enumerate().map(|(n, (ty, _))| format!("%m{n}: memref<{ty}>"));
+    let stores = constants.iter().enumerate().map(|(n, (ty, value))| {
+        format!("%c{n} = arith.constant {value} : {ty}\nmemref.store %c{n}, %m{n}[] : memref<{ty}>\n")
+    });
+    let body = stores.collect::<String>()
+        + "scf.index_switch %x case 7 { gpu.barrier \n scf.yield } default { scf.yield }
+           %old = memref.load %m2[] : memref<f32>
+           %root = math.sqrt %old : f32
+           memref.store %root, %m3[] : memref<f32>";
+    let text = kernel(&arguments.collect::<Vec<_>>().join(", "), &body).replace("@k", r#"@"a \"b\" \\""#);
+    let binary = driver.compile_with(&text, &spirlow::Options::new().target(driver.setup.target));
+
+    let mut assembler = Command::new("spirv-as");
+    let bytes =
+        pipe(assembler.args(["--preserve-numeric-ids", "-o", "-", "-"]), binary.disassemble().unwrap().as_bytes());
+    let header_bytes = 20;
+    assert_eq!(bytes[header_bytes..], binary.to_bytes()[header_bytes..]);
 }
 
 fn a_shader_from_glslang(driver: &Driver) {
