@@ -62,7 +62,7 @@ fn describe_kernel(kernel: &Kernel) -> String {
     text
 }
 
-/// A row for the argument, and one for each of its sizes, strides and offset that the host passes.
+/// A row for the argument, and one for each size, stride and offset that its type in that row does not show.
 fn rows(index: usize, argument: &Argument) -> Vec<[String; 7]> {
     let stride =
         argument.element.as_ref().filter(|_| argument.kind == ArgumentKind::Memref).map(|element| element.stride);
@@ -80,15 +80,18 @@ fn rows(index: usize, argument: &Argument) -> Vec<[String; 7]> {
         access.into(),
         argument.slot.to_string(),
     ]];
-    let sizes = argument.shape.iter().enumerate().map(|(axis, size)| (format!("  size {axis}"), size));
+    let is_passed = |size: &Extent| matches!(size, Extent::Open(slot) if *slot != Slot::Nowhere);
+    let sizes = argument.shape.iter().enumerate().filter(|(_, size)| is_passed(size));
+    let sizes = sizes.map(|(axis, size)| (format!("size {axis}"), size));
     let strides =
-        argument.strides.iter().flatten().enumerate().map(|(axis, stride)| (format!("  stride {axis}"), stride));
-    for (part, extent) in sizes.chain(strides).chain([("  offset".into(), &argument.offset)]) {
-        if let Extent::Open(slot) = extent
-            && *slot != Slot::Nowhere
-        {
-            rows.push(["", "", &part, "", "", "", &slot.to_string()].map(String::from));
-        }
+        argument.strides.iter().flatten().enumerate().map(|(axis, stride)| (format!("stride {axis}"), stride));
+    let offset = (argument.offset != Extent::Fixed(0)).then(|| ("offset".into(), &argument.offset));
+    for (part, extent) in sizes.chain(strides).chain(offset) {
+        let (part, slot) = match extent {
+            Extent::Fixed(value) => (format!("  {part} = {value}"), String::new()),
+            Extent::Open(slot) => (format!("  {part}"), slot.to_string()),
+        };
+        rows.push(["", "", &part, "", "", "", &slot].map(String::from));
     }
     rows
 }

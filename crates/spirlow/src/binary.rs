@@ -1,7 +1,5 @@
 //! A SPIR-V binary together with its reflection.
 
-use rspirv::binary::Disassemble;
-
 use crate::error::{Source, locate};
 use crate::{Error, ErrorKind, Reflection, reflect};
 
@@ -47,19 +45,9 @@ impl Binary {
         to_bytes(&self.words)
     }
 
-    /// The module as `rspirv` holds it. [`Module::from_rspirv`](crate::Module::from_rspirv) goes the other way.
-    ///
-    /// It fails for the few valid instructions that `rspirv` cannot read.
-    pub fn to_rspirv(&self) -> Result<rspirv::dr::Module, Error> {
-        // `rspirv` panics on some damaged binaries, so it gets only what our own reader accepts.
-        self.check()?;
-        rspirv::dr::load_words(&self.words)
-            .map_err(|error| ErrorKind::Decode.error(format!("rspirv cannot read this binary: {error}")))
-    }
-
-    /// SPIR-V assembly, for people to read.
+    /// SPIR-V assembly, which `spirv-as` reads.
     pub fn disassemble(&self) -> Result<String, Error> {
-        Ok(self.to_rspirv()?.disassemble() + "\n")
+        Ok(crate::assembly::disassemble(&self.check()?))
     }
 
     /// The call graph, with the variables that each entry point reaches, in Graphviz's DOT language.

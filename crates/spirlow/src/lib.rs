@@ -45,6 +45,7 @@
 
 #![warn(missing_docs)]
 
+mod assembly;
 mod binary;
 pub mod builder;
 mod device;

@@ -8,7 +8,7 @@ use spirlow_ir::{Context, Ir, Op};
 use crate::binary::to_bytes;
 use crate::error::Source;
 use crate::unit::{Refusal, Unit};
-use crate::{Binary, Error, MemorySpaceMap, Options, Target};
+use crate::{Binary, Error, ErrorKind, MemorySpaceMap, Options, Target};
 
 /// A program in any of the dialects that Spirlow knows. It prints as MLIR text.
 ///
@@ -63,7 +63,7 @@ impl Module {
         Self::decode(&to_bytes(words))
     }
 
-    /// Reads a module that `rspirv` built or loaded. [`Binary::to_rspirv`] goes the other way.
+    /// Reads a module that `rspirv` built or loaded. [`Module::to_rspirv`] goes the other way.
     pub fn from_rspirv(module: &rspirv::dr::Module) -> Result<Self, Error> {
         Self::from_words(&module.assemble())
     }
@@ -101,6 +101,13 @@ impl Module {
     /// Like [`Module::encode`], with the reflection.
     pub fn to_binary(&self) -> Result<Binary, Error> {
         self.unit.to_binary().map_err(|refusal| self.locate(refusal))
+    }
+
+    /// Like [`Module::encode`], as `rspirv` holds a module. It fails for the few instructions that `rspirv` cannot read.
+    pub fn to_rspirv(&self) -> Result<rspirv::dr::Module, Error> {
+        // `rspirv` panics on some damaged binaries, so it only ever gets what our encoder wrote.
+        let loaded = rspirv::dr::load_words(self.encode()?);
+        loaded.map_err(|error| ErrorKind::Encode.error(format!("rspirv cannot read this module: {error}")))
     }
 
     /// [`Module::lower`], then [`Module::to_binary`].

@@ -70,7 +70,9 @@ impl Physical {
         }
         let queue_family = families.iter().position(|family| family.queue_flags.contains(vk::QueueFlags::COMPUTE))?;
         let extensions = extensions.iter().filter_map(|extension| extension.extension_name_as_c_str().ok());
-        let extensions: BTreeSet<String> = extensions.map(|name| name.to_string_lossy().into_owned()).collect();
+        let mut extensions: BTreeSet<String> = extensions.map(|name| name.to_string_lossy().into_owned()).collect();
+        // It must not be enabled beside its successor, which is the one that we use.
+        extensions.remove("VK_EXT_buffer_device_address");
         let offer = features::query(&instance.vk, handle, &DeviceProfile::vulkan(version, &extensions));
         let info = DeviceInfo {
             name: properties.device_name_as_c_str().ok()?.to_string_lossy().into_owned(),

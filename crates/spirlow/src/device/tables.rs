@@ -80,7 +80,14 @@ const VULKAN_CAPABILITIES: &[Row] = &[
     (ShaderClockKHR, &["shaderSubgroupClock"]),
     (DenormPreserve, &["shaderDenormPreserveFloat32"]),
     (DenormFlushToZero, &["shaderDenormFlushToZeroFloat32"]),
-    (SignedZeroInfNanPreserve, &["shaderSignedZeroInfNanPreserveFloat32"]),
+    (
+        SignedZeroInfNanPreserve,
+        &[
+            "shaderSignedZeroInfNanPreserveFloat16",
+            "shaderSignedZeroInfNanPreserveFloat32",
+            "shaderSignedZeroInfNanPreserveFloat64",
+        ],
+    ),
     (RoundingModeRTE, &["shaderRoundingModeRTEFloat32"]),
     (RoundingModeRTZ, &["shaderRoundingModeRTZFloat32"]),
     (Geometry, &["geometryShader"]),

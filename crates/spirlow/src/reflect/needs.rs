@@ -28,7 +28,8 @@ pub fn needs(index: &Index<'_>, api: Api, capabilities: &[Capability]) -> BTreeS
 
 /// Vulkan splits some capabilities by the kind of memory or the width that they are used on.
 fn depends_on_use(feature: &str) -> bool {
-    feature.starts_with("shader") && (feature.contains("Atomic") || feature.ends_with("Float32"))
+    feature.starts_with("shader")
+        && ["Atomic", "Denorm", "Preserve", "RoundingMode"].iter().any(|part| feature.contains(part))
 }
 
 fn of_execution_mode(it: Instruction<'_>, need: &mut impl FnMut(&[&str])) {

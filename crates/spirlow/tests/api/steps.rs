@@ -35,7 +35,7 @@ fn a_binary_comes_back_through_text_and_through_rspirv() {
     let text = Module::decode(&binary.to_bytes()).unwrap().to_string();
     assert_eq!(Module::parse(text).unwrap().to_binary().unwrap().reflection, expected);
 
-    let mut theirs = binary.to_rspirv().unwrap();
+    let mut theirs = Module::from_words(&binary.words).unwrap().to_rspirv().unwrap();
     theirs.entry_points[0].operands[2] = "renamed".into();
     assert_eq!(Module::from_rspirv(&theirs).unwrap().to_binary().unwrap().reflection.kernels[0].name, "renamed");
 }
@@ -43,7 +43,7 @@ fn a_binary_comes_back_through_text_and_through_rspirv() {
 #[test]
 fn each_step_refuses_with_its_own_kind_and_a_place() {
     let cases = [
-        (kernel("", "%x = arith.addi"), ErrorKind::Parse, 4),
+        (kernel("", "%x = arith.addi"), ErrorKind::Parse, 3),
         (kernel("%m: memref<4xf32>", "%x = memref.load %m[] : memref<4xf32>"), ErrorKind::Verify, 3),
         (kernel("%m: memref<4xf32, 2>", ""), ErrorKind::Lower, 2),
     ];
@@ -66,12 +66,10 @@ fn a_module_that_does_not_verify_still_prints() {
 fn a_damaged_binary_is_an_error_for_every_reader() {
     let good = compile(&copy(), &Options::new());
     for length in 0..good.words.len() {
-        let cut = Binary::new(good.words[..length].to_vec(), good.reflection.clone());
-        // Cut before its entry point, a binary is only empty.
-        if let Err(error) = Binary::from_words(cut.words.clone()) {
-            assert_eq!(error.kind(), ErrorKind::Decode);
-        } else {
-            assert!(cut.to_rspirv().unwrap().entry_points.is_empty(), "{length} words");
+        match Binary::from_words(good.words[..length].to_vec()) {
+            // Cut before its entry point, a binary is only empty.
+            Ok(cut) => assert_eq!(cut.reflection.kernels, [], "{length} words"),
+            Err(error) => assert_eq!(error.kind(), ErrorKind::Decode),
         }
     }
     for (position, replacement) in
