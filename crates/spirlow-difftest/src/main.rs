@@ -8,10 +8,9 @@ mod trial;
 
 use std::error::Error;
 use std::path::PathBuf;
-use std::process::ExitCode;
+use std::process::{Command, ExitCode};
 
 use clap::Parser;
-use spirlow::Api;
 use spirlow_runtime::Device;
 
 use crate::generate::Case;
@@ -60,35 +59,41 @@ fn run(arguments: &Arguments) -> Result<usize, Box<dyn Error>> {
         print!("{}", generate::module(&cases, ""));
         return Ok(0);
     }
-    let mut drivers = Vec::new();
-    for api in [Api::Vulkan, Api::OpenCl] {
-        let chosen = |variant: &&Variant| variant.api() == api && variant.name.starts_with(&arguments.only);
-        let variants: Vec<&Variant> = VARIANTS.iter().filter(chosen).collect();
-        if !variants.is_empty() {
-            drivers.push((Device::open(api, None)?, variants));
-        }
+    let chosen = |variant: &&Variant| variant.name.starts_with(&arguments.only);
+    let variants: Vec<&Variant> = VARIANTS.iter().filter(chosen).collect();
+    let api = variants.first().ok_or_else(|| format!("no variant starts with '{}'", arguments.only))?.api();
+    if variants.iter().any(|variant| variant.api() != api) {
+        return run_each_api();
     }
-    if drivers.is_empty() {
-        return Err(format!("no variant starts with '{}'", arguments.only).into());
-    }
-
+    let device = Device::open(api, None)?;
     let (mut tried, mut failures) = (0, 0);
     for bundle in cases.chunks(arguments.bundle as usize) {
-        let expected = trial::reference(bundle)?;
         tried += bundle.len();
-        for (device, variants) in &drivers {
-            let variant = variants[random::mix(bundle[0].seed, 0) as usize % variants.len()];
-            if let Err(complaint) = variant.check(device, bundle, &expected) {
-                failures += 1;
-                report(arguments, device, variant, bundle, complaint)?;
-            }
+        let variant = variants[random::mix(bundle[0].seed, 0) as usize % variants.len()];
+        if let Err(complaint) = variant.check(&device, bundle, &trial::reference(bundle)?) {
+            failures += 1;
+            report(arguments, &device, variant, bundle, complaint)?;
         }
         if failures >= arguments.most_failures {
             break;
         }
     }
-    let devices: Vec<&str> = drivers.iter().map(|(device, _)| device.info().name.as_str()).collect();
-    println!("{tried} kernels, {failures} disagreements, on {}", devices.join(" and "));
+    println!("{tried} kernels, {failures} disagreements, on {}", device.info().name);
+    Ok(failures)
+}
+
+/// Drivers that each bring their own LLVM, as lavapipe and PoCL do, crash when they share a process.
+fn run_each_api() -> Result<usize, Box<dyn Error>> {
+    let start =
+        |api| Command::new(std::env::current_exe()?).args(std::env::args_os().skip(1)).args(["--only", api]).spawn();
+    let mut failures = 0;
+    for mut child in [start("vulkan")?, start("opencl")?] {
+        let status = child.wait()?;
+        if status.code().is_none() {
+            eprintln!("error: a driver ended the run with {status}");
+        }
+        failures += usize::from(!status.success());
+    }
     Ok(failures)
 }
 

@@ -2,12 +2,14 @@
 
 use spirlow_dialects::spv::attrs;
 use spirlow_dialects::target::{Api, TargetEnv};
-use spirlow_dialects::{gpu, spv};
-use spirlow_ir::{AttrKind, Context, Copier, Ir, Name, NewOp, Op, Result, bail};
+use spirlow_dialects::{func, gpu, spv};
+use spirlow_ir::{AttrKind, Builder, Context, Copier, Ir, Name, NewOp, Op, Result, Values, bail};
 use spirv::{AddressingModel, MemoryModel};
 
 use super::{ConvertOptions, Converter, Dialects};
+use crate::emit::Emit;
 use crate::environment::{env_or_default, written_env};
+use crate::signature;
 use spirlow_memory_space::BuiltinMap;
 
 /// Converts the ops of `dialects` inside `root` where it can, and joins them to the rest with casts.
@@ -23,7 +25,7 @@ pub fn convert_dialects(
     c.convert_inside(root)
 }
 
-/// Puts a `spirv.module` before each `gpu.module` in `root`. The original stays, since launches refer to it.
+/// Adds a `spirv.module` for each `gpu.module` in `root`. The original stays, since launches refer to it.
 pub fn convert_gpu_modules(cx: &Context, ir: &mut Ir, root: Op, options: ConvertOptions) -> Result<()> {
     let options = ConvertOptions { address_width: options.index_width, ..options };
     let sources: Vec<Op> = ir.walk(root).filter(|&op| ir.kind(op) == gpu::MODULE).collect();
@@ -40,12 +42,36 @@ pub fn convert_gpu_modules(cx: &Context, ir: &mut Ir, root: Op, options: Convert
                 if let Some((written, _)) = written_env(cx, ir, op, None) {
                     ir.set_attr(converted, Name::SPIRV_TARGET_ENV, written);
                 }
-                ir.push_op(parent, converted);
+                if env.api() == Api::OpenCl {
+                    nest(cx, ir, converted, op);
+                } else {
+                    ir.push_op(parent, converted);
+                }
             }
             ir.push_op(parent, op);
         }
     }
     Ok(())
+}
+
+/// LLVM's shape for OpenCL: the conversion comes first inside `source`, whose GPU functions become empty stand-ins.
+fn nest(cx: &Context, ir: &mut Ir, converted: Op, source: Op) {
+    let Some(body) = ir.body(source) else { return };
+    let written = ir.take_ops(body);
+    ir.push_op(body, converted);
+    for op in written {
+        let Some(source) = signature::of(cx, ir, op).filter(|_| ir.kind(op) == gpu::FUNC) else {
+            ir.push_op(body, op);
+            continue;
+        };
+        let mut attrs = ir.attrs(op).to_vec();
+        attrs.retain(|entry| matches!(entry.0, Name::SYM_NAME | Name::GPU_KERNEL));
+        attrs.push((Name::FUNCTION_TYPE, cx.type_attr(cx.function_type(&source.inputs, &[]))));
+        let loc = ir.loc(op);
+        let mut b = Builder::new(cx, ir, body, loc);
+        let regions = &[b.region(&source.inputs, func::RETURN, |_, _| Values::new())];
+        b.op(NewOp { attrs: &attrs, regions, ..NewOp::of(func::FUNC) });
+    }
 }
 
 /// Makes a `spirv.module`, in no block yet, of all that `source` holds. An op that does not convert is an error.
