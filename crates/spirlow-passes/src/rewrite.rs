@@ -77,6 +77,14 @@ impl<'a> Rewriter<'a> {
         self.b.ir.take_ops(block).into_iter().try_for_each(|op| self.visit(op, rule))
     }
 
+    /// Splices all of `block` but its terminator. Gives that, and the values that now stand for its operands.
+    pub(crate) fn inline(&mut self, block: Block, rule: &mut dyn Rule) -> Result<(Op, Values)> {
+        let Some(end) = self.b.ir.terminator(block) else { bail!(self.b.loc, "this op has an empty block") };
+        self.b.ir.truncate_ops(block, self.b.ir.ops(block).len() - 1);
+        self.splice(block, rule)?;
+        Ok((end, self.b.ir.operands(end).iter().map(|&value| self.replaced.resolve(value)).collect()))
+    }
+
     fn visit(&mut self, op: Op, rule: &mut dyn Rule) -> Result<()> {
         for operand in self.b.ir.operands_mut(op) {
             *operand = self.replaced.resolve(*operand);

@@ -9,7 +9,7 @@ use spirlow_ir::{Context, Diagnostic, Ir, Loc, Name, Op, Result};
 use super::inventory::Inventory;
 
 /// A node's index is its function's. An edge carries its call.
-type CallGraph = DiGraph<(), Op>;
+pub(crate) type CallGraph = DiGraph<(), Op>;
 
 /// For each entry point, the variables that its call tree uses, in the module's order. Recursion is refused.
 pub(super) fn reached_variables(cx: &Context, ir: &Ir, inventory: &Inventory) -> Result<Vec<Vec<usize>>> {
@@ -22,7 +22,7 @@ pub(super) fn reached_variables(cx: &Context, ir: &Ir, inventory: &Inventory) ->
             graph.add_edge(NodeIndex::new(caller), NodeIndex::new(callee), call);
         }
     }
-    let callers_first = toposort(&graph, None).map_err(|_| recursion(cx, ir, inventory, &graph))?;
+    let callers_first = toposort(&graph, None).map_err(|_| recursion(cx, ir, &graph, |node| inventory.functions[node].name))?;
 
     // A function that is only reached through one other is counted with it. So a set is kept only where call trees
     // meet, and neither a long chain of calls nor a tree that many entry points share is walked twice.
@@ -62,7 +62,7 @@ fn sorted_once(items: &mut Vec<usize>) -> &[usize] {
 }
 
 /// Shows one cycle of a graph that has some.
-fn recursion(cx: &Context, ir: &Ir, inventory: &Inventory, graph: &CallGraph) -> Diagnostic {
+pub(crate) fn recursion(cx: &Context, ir: &Ir, graph: &CallGraph, name: impl Fn(usize) -> Name) -> Diagnostic {
     const SHOWN: usize = 12;
     let mut component = vec![0; graph.node_count()];
     for (number, members) in kosaraju_scc(graph).iter().enumerate() {
@@ -79,7 +79,7 @@ fn recursion(cx: &Context, ir: &Ir, inventory: &Inventory, graph: &CallGraph) ->
             path.drain(..start);
             break;
         }
-        path.push((cx.text(inventory.functions[from.index()].name), ir.loc(call)));
+        path.push((cx.text(name(from.index())), ir.loc(call)));
         next = onward(to);
     }
     let (first, loc) = path.first().copied().unwrap_or(("", Loc::UNKNOWN));

@@ -5,7 +5,7 @@
 
 mod abi;
 mod bindings;
-mod call_graph;
+pub(crate) mod call_graph;
 mod check;
 mod complete;
 mod interface_lists;

@@ -5,6 +5,7 @@
 mod affine;
 pub(crate) mod arguments;
 pub(crate) mod collectives;
+mod depth;
 pub(crate) mod flatten;
 mod inline;
 pub(crate) mod storage;

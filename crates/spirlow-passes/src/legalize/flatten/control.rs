@@ -76,6 +76,15 @@ impl Flattener<'_> {
         Ok(Outcome::Replace(self.receive(b, &[b.ir.result(op)], &chosen)?))
     }
 
+    /// A memref that is never used on its path may look into any root of its group.
+    pub(super) fn poison(&mut self, b: &mut Builder<'_>, op: Op) -> Result<Outcome> {
+        let value = b.ir.result(op);
+        if let Some(&root) = self.roots.members(self.roots.group_of(value)).first() {
+            self.views.insert(value, View::of_type(b, value, self.roots.pick(root), &[])?);
+        }
+        Ok(Outcome::value(value))
+    }
+
     pub(super) fn terminator(&self, b: &mut Builder<'_>, op: Op) -> Result<Outcome> {
         let carried = self.send(b, &Values::from_slice(b.ir.operands(op)))?;
         b.ir.set_operands(op, &carried);

@@ -12,7 +12,7 @@ mod shapes;
 mod view;
 
 use rustc_hash::FxHashMap;
-use spirlow_dialects::{Family, arith, family, func, gpu, memref, scf};
+use spirlow_dialects::{Family, arith, family, func, gpu, memref, scf, ub};
 use spirlow_ir::{Block, Context, Copier, EntityMap, Ir, Op, Result, StorageClass, Type, TypeKind, Value, bail};
 
 use self::roots::{Globals, Roots};
@@ -162,6 +162,7 @@ impl Rule for Flattener<'_> {
             gpu::SUBGROUP_MMA_LOAD_MATRIX => self.on_direct_buffer(&mut r.b, op, 0),
             gpu::SUBGROUP_MMA_STORE_MATRIX => self.on_direct_buffer(&mut r.b, op, 1),
             memref::EXTRACT_ALIGNED_POINTER_AS_INDEX => self.address(&mut r.b, op),
+            ub::POISON => self.poison(&mut r.b, op),
             arith::SELECT => self.select(&mut r.b, op),
             scf::YIELD | scf::CONDITION => self.terminator(&mut r.b, op),
             scf::IF | scf::FOR | scf::WHILE | scf::INDEX_SWITCH | scf::EXECUTE_REGION => self.structured(r, op),
