@@ -23,10 +23,10 @@ pub(crate) static ENUMS: &[Enum] = &[
 ];
 
 /// Defines an enum with MLIR's numbers and names. Its attribute is `dotted` (`#a.b<c>`), `spaced` (`#a<b c>`) or a
-/// plain `integer` of some type.
+/// plain `integer` of some type. A name after `|` is an older one, which is still read.
 macro_rules! source_enum_type {
     ($(#[$doc:meta])* $name:ident = $mnemonic:literal, $style:ident $(($integer:expr))? {
-        $($case:ident = $value:literal $text:literal,)*
+        $($case:ident = $value:literal $text:literal $(| $older:literal)?,)*
     }) => {
         $(#[$doc])*
         #[derive(Clone, Copy, PartialEq, Eq, Hash, Debug)]
@@ -37,7 +37,7 @@ macro_rules! source_enum_type {
             pub const ALL: &[Self] = &[$(Self::$case,)*];
             pub(crate) const TABLE: $crate::Enum =
                 source_enum_type!(@style $style $crate::Enum::cases($mnemonic, Self::NAMES));
-            pub(crate) const NAMES: &[(&str, u32)] = &[$(($text, $value),)*];
+            pub(crate) const NAMES: &[(&str, u32)] = &[$(($text, $value), $(($older, $value),)?)*];
 
             pub fn from_u32(value: u32) -> Option<Self> {
                 match value {

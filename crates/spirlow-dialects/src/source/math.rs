@@ -72,7 +72,7 @@ rows! { Math;
     CLAMPF = Row {
         name: "math.clampf",
         operands: &[like("value", RESULT), like("min", RESULT), like("max", RESULT)],
-        syntax: "%value to [ %min , %max ] [[ fastmath @<fastmath> ]] {} : type(result)",
+        syntax: "%value to _ [ %min , %max ] [[ fastmath @<fastmath> ]] {} : type(result)",
         ..FLOAT_UNARY
     };
     FPOWI = Row {

@@ -157,7 +157,7 @@ rows! { MemRef;
     VIEW = Row {
         name: "memref.view",
         operands: &[SOURCE, index("byte_shift"), indices("sizes")],
-        syntax: "%source [ %byte_shift ] [ %sizes ] {} : type(source) to type(result)",
+        syntax: "%source [ %byte_shift ] ~ [ %sizes ] {} : type(source) to type(result)",
         ..VIEW_LIKE
     };
     RESHAPE = Row {

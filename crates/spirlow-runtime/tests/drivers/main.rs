@@ -1,15 +1,19 @@
 //! Kernels that are compiled, checked by `spirv-val` and run on real drivers. Each module adds its tests to a
 //! [`Suite`].
 
+mod graphs;
 mod harness;
 mod launch;
+mod lowering;
 mod memory;
 
 use harness::Suite;
 
 fn main() -> std::process::ExitCode {
     let mut suite = Suite::default();
+    graphs::add(&mut suite);
     launch::add(&mut suite);
+    lowering::add(&mut suite);
     memory::add(&mut suite);
     suite.run()
 }

@@ -1,7 +1,7 @@
 //! The modules and the functions of `builtin`, `func` and `gpu`.
 
 use spirlow_dialects::{builtin, func, gpu};
-use spirlow_ir::{Attr, Name, Op, OpKind, Result, Type, Value};
+use spirlow_ir::{Attr, AttrKind, Name, Op, OpKind, Result, Type, Value};
 
 use crate::Syntax;
 use crate::parser::{Argument, OpState, Parser};
@@ -76,6 +76,8 @@ fn print_module(p: &mut Printer<'_>, op: Op) -> Option<()> {
 
 /// `@name <handler> {attributes} [objects]`
 fn parse_binary(p: &mut Parser<'_>, state: &mut OpState) -> Result<()> {
+    let text = p.cx.name("#gpu.select_object");
+    p.set(state, HANDLER, p.cx.intern_attr(AttrKind::Opaque { text, ty: None }));
     parse_name_and_handler(p, state)?;
     p.optional_attr_dict(state)?;
     let objects = p.attr()?;
@@ -84,7 +86,8 @@ fn parse_binary(p: &mut Parser<'_>, state: &mut OpState) -> Result<()> {
 }
 
 fn print_binary(p: &mut Printer<'_>, op: Op) -> Option<()> {
-    let objects = p.named_attr(op, "objects")?;
+    // The custom form always gives a handler, so an op without one has none.
+    let objects = p.named_attr(op, HANDLER).and(p.named_attr(op, "objects"))?;
     print_name_and_handler(p, op);
     p.other_attrs(op, &["sym_name", HANDLER, "objects"]);
     p.text(" ");
