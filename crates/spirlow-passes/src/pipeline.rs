@@ -112,7 +112,10 @@ pub fn compile(cx: &Context, ir: &mut Ir, module: Op, options: &Options<'_>) -> 
         lowered = convert_module(cx, ir, module, &env, conversion)?;
     }
 
-    let entry_points = finish::finish(cx, ir, lowered, &env)?;
+    // No version of Vulkan loads a library, so one is only refused when the user asks for Vulkan by name.
+    let is_library = kernels.is_empty() && ir.children(lowered).iter().all(|&op| ir.kind(op) != spv::EntryPoint);
+    let library_env = (is_library && options.target.is_none()).then(|| env.clone().for_library());
+    let entry_points = finish::finish(cx, ir, lowered, library_env.as_ref().unwrap_or(&env))?;
     let describe = |(name, places): (Name, Vec<Place>)| {
         describe(&types, name, written.get(&name).map_or(&[], |inputs| inputs), &places)
     };

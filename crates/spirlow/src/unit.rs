@@ -1,6 +1,6 @@
 //! The pipeline on the IR. It does not know the source, so that `compile` can run it on borrowed text.
 
-use spirlow_dialects::{builtin, gpu, spv};
+use spirlow_dialects::{builtin, family, gpu, spv};
 use spirlow_ir::{Context, Diagnostic, Ir, Loc, Op};
 use spirlow_passes::Compiled;
 use spirlow_text::{ParseOptions, PrintOptions};
@@ -92,9 +92,11 @@ impl Unit {
         if self.ir.kind(module) == spv::Module {
             spirlow_verify::check_specification(&self.cx, &self.ir, module).map_err(during(ErrorKind::Verify))?;
         }
+        let is_spirv = |op| family(self.ir.kind(op)).is_some_and(|family| family.is_spirv());
+        let is_mixed = self.ir.kind(module) == gpu::MODULE && self.ir.walk(module).any(is_spirv);
         let device = options.device.as_ref().map(|device| device.env());
         let options = spirlow_passes::Options {
-            target: Some(self.target(options)?),
+            target: (options.target.is_some() || device.is_some()).then(|| self.target(options)).transpose()?,
             device: device.as_ref(),
             workgroup_size: options.workgroup_size,
             map: options.memory_map.as_ref().map(|map| &*map.0),
@@ -106,6 +108,10 @@ impl Unit {
         if cfg!(debug_assertions) {
             let faulty = |diagnostic: Diagnostic| Refusal(ErrorKind::Lower, diagnostic.within("a fault in Spirlow"));
             spirlow_verify::verify(&self.cx, &self.ir, compiled.module).map_err(faulty)?;
+        }
+        if is_mixed {
+            spirlow_verify::check_specification(&self.cx, &self.ir, compiled.module)
+                .map_err(during(ErrorKind::Verify))?;
         }
         (self.root, self.compiled) = (compiled.module, Some(compiled));
         Ok(())

@@ -8,10 +8,12 @@
 //! // RUN: spirlow opt %s | mlir-opt | check
 //! // RUN: round-trip %s                                   both forms read back the same, in Spirlow
 //! // RUN: llvm-agrees %s                                  and they mean to LLVM what the input means
+//! // RUN: compile-cases %s                                each chunk compiles or is refused: see `cases.rs`
 //! ```
 //!
 //! A line that needs a missing tool is reported as ignored, or fails when `CI` is set.
 
+mod cases;
 mod check;
 mod script;
 

@@ -4,9 +4,9 @@ use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Output, Stdio};
 
-use crate::check;
+use crate::{cases, check};
 
-type Result<T = Vec<u8>> = std::result::Result<T, String>;
+pub type Result<T = Vec<u8>> = std::result::Result<T, String>;
 
 const SPIRLOW: &str = env!("CARGO_BIN_EXE_spirlow");
 const GENERIC: &str = "--mlir-print-op-generic";
@@ -34,6 +34,7 @@ impl Line {
     pub fn lacks_a_tool(&self) -> bool {
         self.commands.iter().any(|words| match words.iter().find(|word| *word != "not").map_or("", String::as_str) {
             "spirlow" | "check" | "round-trip" => false,
+            "compile-cases" => !is_installed("spirv-val"),
             "llvm-agrees" => !is_installed("mlir-opt"),
             tool => !is_installed(tool),
         })
@@ -50,6 +51,7 @@ impl Line {
                 let prefixes = if prefixes.is_empty() { &["CHECK"] } else { prefixes };
                 check::check(&read(&self.file), prefixes, &String::from_utf8_lossy(&input)).map(|()| input)
             }
+            ["compile-cases", file] => cases::compile_all(&read(Path::new(file))).map(|()| input),
             ["round-trip", ref arguments @ ..] => same_in_both_forms(&["spirlow", "opt"], arguments, &input),
             ["llvm-agrees", ref arguments @ ..] => same_in_both_forms(&["mlir-opt"], arguments, &input),
             ["spirv-val", ..] => succeed(&[&words[..], &["-"]].concat(), &input).map(|_| input),
@@ -111,7 +113,7 @@ fn is_installed(tool: &str) -> bool {
     std::env::split_paths(&std::env::var_os("PATH").unwrap_or_default()).any(|folder| folder.join(&name).is_file())
 }
 
-fn execute(words: &[&str], input: &[u8]) -> Result<Output> {
+pub fn execute(words: &[&str], input: &[u8]) -> Result<Output> {
     let mut command = Command::new(if words[0] == "spirlow" { SPIRLOW } else { words[0] });
     command.args(&words[1..]).env("NO_COLOR", "1").stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
     let mut child = command.spawn().map_err(|error| format!("cannot run {}: {error}", words[0]))?;
@@ -123,7 +125,7 @@ fn execute(words: &[&str], input: &[u8]) -> Result<Output> {
     })
 }
 
-fn succeed(words: &[&str], input: &[u8]) -> Result {
+pub fn succeed(words: &[&str], input: &[u8]) -> Result {
     let output = execute(words, input)?;
     if output.status.success() {
         return Ok(output.stdout);
@@ -132,7 +134,7 @@ fn succeed(words: &[&str], input: &[u8]) -> Result {
 }
 
 /// A diagnostic quotes the input, in which a check would find its own text.
-fn without_source_lines(diagnostics: &[u8]) -> Vec<u8> {
+pub fn without_source_lines(diagnostics: &[u8]) -> Vec<u8> {
     let is_quoted = |line: &&str| line.split_once('|').is_some_and(|(number, _)| number.trim().parse::<u32>().is_ok());
     String::from_utf8_lossy(diagnostics)
         .split_inclusive('\n')

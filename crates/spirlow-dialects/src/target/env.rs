@@ -39,24 +39,38 @@ pub struct TargetEnv {
     /// The capabilities and the extensions that were listed, if any were. Implied capabilities are included.
     listed: Option<(CapabilitySet, Vec<String>)>,
     limits: ResourceLimits,
+    is_library: bool,
 }
 
 impl TargetEnv {
     /// A target with all of its optional features.
     pub fn of(target: Target) -> Self {
         let limits = ResourceLimits::default();
-        Self { api: target.api(), version: target.version(), target: Some(target), listed: None, limits }
+        Self {
+            api: target.api(),
+            version: target.version(),
+            target: Some(target),
+            listed: None,
+            limits,
+            is_library: false,
+        }
     }
 
     /// Exactly these features, as a `#spirv.target_env` or a device lists them.
     pub fn new(api: Api, version: Version, capabilities: CapabilitySet, extensions: Vec<String>) -> Self {
         let listed = Some((capabilities.with_implied(), extensions));
-        Self { api, version, target: None, listed, limits: ResourceLimits::default() }
+        Self { api, version, target: None, listed, limits: ResourceLimits::default(), is_library: false }
     }
 
     #[must_use]
     pub fn with_limits(self, limits: ResourceLimits) -> Self {
         Self { limits, ..self }
+    }
+
+    /// Allows `Linkage` as well, for a module that a linker will load and not a driver.
+    #[must_use]
+    pub fn for_library(self) -> Self {
+        Self { is_library: true, ..self }
     }
 
     pub fn api(&self) -> Api {
@@ -84,6 +98,9 @@ impl TargetEnv {
     }
 
     pub fn allows_number(&self, number: u32) -> bool {
+        if self.is_library && number == Capability::Linkage as u32 {
+            return true;
+        }
         let in_target =
             |target: Target| Kind::Capability.enumerant(number).is_some_and(|it| target.allows_capability(it));
         self.listed.as_ref().is_none_or(|listed| listed.0.contains_number(number)) && self.target.is_none_or(in_target)
@@ -126,6 +143,7 @@ impl TargetEnv {
             target: self.target.into_iter().chain(other.target).filter(|target| target.api() == self.api).min(),
             listed,
             limits: self.limits.narrow(other.limits),
+            is_library: self.is_library,
         }
     }
 }

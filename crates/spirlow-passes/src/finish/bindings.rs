@@ -47,22 +47,34 @@ fn descriptor_type(cx: &Context, global: &Global) -> &'static str {
     }
 }
 
+/// A variable's set and binding.
+fn slot(cx: &Context, ir: &Ir, global: &Global) -> Option<(i64, i64)> {
+    let number = |name| cx.int_value(ir.attr(global.op, name)?);
+    number(Name::DESCRIPTOR_SET).zip(number(Name::BINDING))
+}
+
 /// Checks the descriptors of each entry point, and marks the variables that share one as `Aliased`.
 ///
 /// Returns which variables do.
 pub(super) fn share(cx: &Context, ir: &mut Ir, inventory: &Inventory, interfaces: &[Vec<usize>]) -> Result<Vec<bool>> {
+    for global in inventory.globals.iter().filter(|global| has_descriptor(global.class)) {
+        if slot(cx, ir, global).is_none() {
+            let cause = format!(
+                "@{} is in {:?}, so it needs a descriptor set and a binding",
+                cx.text(global.name),
+                global.class
+            );
+            return Err(
+                Diagnostic::error(ir.loc(global.op), cause).with_help("write 'bind(SET, BINDING)' after its name")
+            );
+        }
+    }
     let mut shares = vec![false; inventory.globals.len()];
     let mut bound = Vec::new();
     for variables in interfaces {
         bound.clear();
-        for &index in variables.iter().filter(|&&index| has_descriptor(inventory.globals[index].class)) {
-            let Global { op, name, class, .. } = inventory.globals[index];
-            let number = |name| ir.attr(op, name).and_then(|number| cx.int_value(number));
-            let (Some(set), Some(binding)) = (number(Name::DESCRIPTOR_SET), number(Name::BINDING)) else {
-                let cause = format!("@{} is in {class:?}, so it needs a descriptor set and a binding", cx.text(name));
-                return Err(Diagnostic::error(ir.loc(op), cause).with_help("write 'bind(SET, BINDING)' after its name"));
-            };
-            bound.push((set, binding, index));
+        for &index in variables {
+            bound.extend(slot(cx, ir, &inventory.globals[index]).map(|(set, binding)| (set, binding, index)));
         }
         bound.sort_unstable();
         for pair in bound.windows(2).filter(|pair| (pair[0].0, pair[0].1) == (pair[1].0, pair[1].1)) {

@@ -1,9 +1,9 @@
 //! Fills in what follows from a shader in one way only: the addressing model, `Aligned`, the strides of pointers, the
-//! memory that an atomic orders, and the Vulkan memory model where cooperative matrices need it.
+//! memory that an atomic orders, continue blocks, and the Vulkan memory model where cooperative matrices need it.
 
 use spirlow_dialects::spell_type;
 use spirlow_dialects::spv::attrs::{self, Vce};
-use spirlow_dialects::spv::raw;
+use spirlow_dialects::spv::{self, raw};
 use spirlow_ir::{Attr, Builder, Context, Ir, Name, NewOp, Op, Result, StorageClass, Type, TypeKind, bail};
 use spirv::{AddressingModel, Capability, MemoryAccess, MemoryModel, MemorySemantics as Semantics, Op as Code};
 
@@ -93,8 +93,10 @@ pub(super) fn shader(
     }
 
     let mut strides = Vec::new();
-    let has_work = survey.kinds.iter().any(|step| is_atomic(step.code) || step.code == Code::PtrAccessChain);
-    for &step in inventory.steps.iter().take_while(|_| has_work || has_addresses || upgrades) {
+    for &step in &inventory.steps {
+        if matches!(step.code, Code::Return | Code::ReturnValue | Code::Unreachable) {
+            separate_continue_blocks(cx, ir, step.op);
+        }
         if is_atomic(step.code) {
             order_own_memory(cx, ir, step.op);
         }
@@ -111,6 +113,27 @@ pub(super) fn shader(
     }
     declare_strides(cx, ir, inventory, strides)?;
     Ok(has_addresses || upgrades)
+}
+
+/// A loop's continue block must reach its back edge. A body that doubles as that block and may leave the function
+/// hands its branch to a new continue block.
+fn separate_continue_blocks(cx: &Context, ir: &mut Ir, exit: Op) {
+    let mut inner = exit;
+    while let Some((block, outer)) = ir.parent_block(inner).zip(ir.parent_op(inner)) {
+        inner = outer;
+        let Some(region) = ir.parent_region(block).filter(|_| ir.kind(outer) == spv::Loop) else { continue };
+        let (&[.., latch, merge], Some(back_edge)) = (ir.blocks(region), ir.terminator(block)) else { continue };
+        if latch != block || back_edge == exit {
+            continue;
+        }
+        let new_latch = ir.new_block(&[]);
+        ir.truncate_ops(block, ir.ops(block).len() - 1);
+        ir.push_op(new_latch, back_edge);
+        let loc = ir.loc(back_edge);
+        Builder::new(cx, ir, block, loc).op(NewOp { successors: &[new_latch], ..NewOp::of(spv::Branch) });
+        let others = ir.take_blocks(region).into_iter().filter(|&other| other != merge);
+        others.chain([new_latch, merge]).for_each(|block| ir.push_block(region, block));
+    }
 }
 
 /// Vulkan wants an order and a kind of memory together or not at all. An atomic orders the memory that it is in.

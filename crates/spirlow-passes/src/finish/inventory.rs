@@ -57,7 +57,6 @@ pub(super) struct Step {
 enum Symbol {
     Global(u32),
     Function(u32),
-    Constant(Op),
 }
 
 impl Inventory {
@@ -109,10 +108,7 @@ impl Inventory {
             }
             (spv::ExecutionMode, _) => self.modes.push(op),
             (spv::EntryPoint, _) => {}
-            (_, name) => {
-                name.into_iter().for_each(|name| self.symbols.insert(name, Symbol::Constant(op)));
-                self.constants.push(op);
-            }
+            _ => self.constants.push(op),
         }
         Ok(())
     }
@@ -141,14 +137,6 @@ impl Inventory {
 
     pub fn steps_of(&self, function: &Function) -> &[Step] {
         &self.steps[function.steps.clone()]
-    }
-
-    pub fn declaration(&self, name: Name) -> Option<Op> {
-        Some(match self.symbols.get(name)? {
-            Symbol::Global(index) => self.globals[index as usize].op,
-            Symbol::Function(index) => self.functions[index as usize].op,
-            Symbol::Constant(op) => op,
-        })
     }
 
     pub fn global_named(&self, name: Name) -> Option<usize> {

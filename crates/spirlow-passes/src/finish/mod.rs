@@ -12,6 +12,8 @@ mod interface_lists;
 mod inventory;
 mod layout;
 mod pointers;
+#[cfg(test)]
+mod properties;
 mod requirements;
 mod survey;
 mod synchronization;

@@ -3,10 +3,27 @@
 //! The verifier has checked the shape of each construct. What is left is where the blocks inside one may branch.
 
 use rustc_hash::FxHashMap;
+use spirlow_dialects::grammar::Kind;
 use spirlow_dialects::spv;
-use spirlow_ir::{Block, Diagnostic, Ir, Op, Region, Result, bail, cfg};
+use spirlow_ir::{Block, Diagnostic, Ir, Loc, Op, Region, Result, bail, cfg};
 
 use crate::finish::inventory::blocks_in_order;
+
+/// The flags of a selection, a loop or a function.
+pub(super) fn controls(kind: Kind, word: u32, loc: Loc) -> Result<()> {
+    if !matches!(kind, Kind::SelectionControl | Kind::LoopControl | Kind::FunctionControl) {
+        return Ok(());
+    }
+    let flags = || kind.parts(word).flatten();
+    // In all three, the two lowest flags ask for and forbid the same thing.
+    if let [wanted, forbidden] = flags().filter(|flag| flag.value <= 2).collect::<Vec<_>>()[..] {
+        bail!(loc, "{} and {} contradict each other", wanted.name(), forbidden.name());
+    }
+    if let Some(flag) = flags().find(|flag| !flag.parameters().is_empty()) {
+        bail!(loc, "the control {} takes a number, which the op has no way to give", flag.name());
+    }
+    Ok(())
+}
 
 pub(super) fn function(ir: &Ir, function: Op) -> Result<()> {
     ir.regions(function).iter().try_for_each(|&region| flows_forwards(ir, region, None, &[]))

@@ -1,7 +1,7 @@
 //! Functions as a host or a linker sees them: entry points, their execution modes and interfaces, and linkage.
 
 use rustc_hash::{FxHashMap, FxHashSet};
-use spirlow_dialects::grammar::{Kind, Quantifier};
+use spirlow_dialects::grammar::Kind;
 use spirlow_dialects::spell_type;
 use spirlow_dialects::spv::attrs::Linkage;
 use spirlow_ir::{Diagnostic, Loc, Name, Op, Result, StorageClass, bail};
@@ -17,10 +17,7 @@ pub(super) fn check(facts: Facts<'_>, interfaces: &[Vec<usize>], layouts: &mut L
     let Facts { cx, ir, inventory, .. } = facts;
     let mut is_entry = vec![false; inventory.functions.len()];
     for (entry, variables) in inventory.entry_points.iter().zip(interfaces) {
-        let name = cx.text(inventory.functions[entry.function].name);
-        if std::mem::replace(&mut is_entry[entry.function], true) {
-            bail!(ir.loc(entry.op), "@{name} is declared as an entry point twice");
-        }
+        is_entry[entry.function] = true;
         signature(facts, entry)?;
         interface(facts, entry, variables, layouts)?;
     }
@@ -59,8 +56,7 @@ fn linkage(facts: Facts<'_>, function: &Function, is_entry_point: bool) -> Resul
     match (ir.body(function.op), linkage.map(|linkage| linkage.kind)) {
         (_, Some(_)) if is_entry_point => bail!(loc, "the entry point @{name} cannot have linkage attributes"),
         (Some(_), Some(LinkageType::Import)) => bail!(loc, "@{name} has a body, so its linkage cannot be Import"),
-        (Some(_), _) | (None, Some(LinkageType::Import)) => Ok(()),
-        (None, _) => bail!(loc, "@{name} has no body, so it needs linkage attributes that import it"),
+        _ => Ok(()),
     }
 }
 
@@ -162,20 +158,12 @@ fn modes(facts: Facts<'_>, is_entry: &[bool]) -> Result<()> {
             bail!(loc, "{number} is not a known execution mode");
         };
         let values = ir.attr(op, Name::VALUES).and_then(|values| cx.int_list(values)).unwrap_or_default();
-        let parameters = known.parameters();
-        if parameters.iter().any(|parameter| parameter.kind == Kind::IdRef) {
-            bail!(loc, "the execution mode {mode:?} takes ids, which 'spirv.ExecutionMode' cannot give it");
-        }
-        if parameters.iter().all(|parameter| parameter.quantifier == Quantifier::One)
-            && values.len() != parameters.len()
-        {
-            bail!(loc, "the execution mode {mode:?} takes {} values, not {}", parameters.len(), values.len());
-        }
+        let width = values.first().copied().unwrap_or(0);
         // Modes that exclude each other share a key. Those for a width of floats may come once for each width.
         let key = match mode {
-            DenormPreserve | DenormFlushToZero => (DenormPreserve, values[0]),
-            RoundingModeRTE | RoundingModeRTZ => (RoundingModeRTE, values[0]),
-            SignedZeroInfNanPreserve => (mode, values[0]),
+            DenormPreserve | DenormFlushToZero => (DenormPreserve, width),
+            RoundingModeRTE | RoundingModeRTZ => (RoundingModeRTE, width),
+            SignedZeroInfNanPreserve => (mode, width),
             LocalSize => (mode, workgroup_size(facts, &values, loc).map(|()| 0)?),
             SubgroupUniformControlFlowKHR | MaximallyReconvergesKHR => (mode, 0),
             // All other modes of OpenCL are for kernels, and their capabilities keep them from Vulkan.

@@ -21,8 +21,19 @@ pub(super) fn access(facts: Facts<'_>, step: Step) -> Result<()> {
         if operand.writes {
             writable(facts, step.op, operand.class)?;
         }
-        if holds.contains(Holds::RUNTIME_ARRAY) {
-            bail!(loc, "a runtime array has no size, so it cannot be loaded or stored whole");
+        let is_shared = matches!(
+            operand.class,
+            StorageClass::Workgroup | StorageClass::StorageBuffer | StorageClass::PhysicalStorageBuffer
+        );
+        if matches!(step.code, Code::CooperativeMatrixLoadKHR | Code::CooperativeMatrixStoreKHR)
+            && facts.is_vulkan()
+            && !is_shared
+        {
+            bail!(
+                loc,
+                "a cooperative matrix is loaded from or stored to a storage buffer or Workgroup, not {:?}",
+                operand.class
+            );
         }
         if operand.writes && holds.contains(Holds::IMAGE) {
             bail!(loc, "an image cannot be stored");
@@ -35,7 +46,7 @@ pub(super) fn access(facts: Facts<'_>, step: Step) -> Result<()> {
 }
 
 #[inline]
-pub(super) fn writable(Facts { ir, .. }: Facts<'_>, op: Op, class: StorageClass) -> Result<()> {
+fn writable(Facts { ir, .. }: Facts<'_>, op: Op, class: StorageClass) -> Result<()> {
     if matches!(class, StorageClass::UniformConstant | StorageClass::Input | StorageClass::PushConstant) {
         bail!(ir.loc(op), "this writes to the storage class {class:?}, which is read-only");
     }
@@ -45,24 +56,14 @@ pub(super) fn writable(Facts { ir, .. }: Facts<'_>, op: Op, class: StorageClass)
 fn memory_operand(Facts { cx, ir, .. }: Facts<'_>, op: Op, operand: MemoryOperand) -> Result<()> {
     use StorageClass::{CrossWorkgroup, Generic, Image, PhysicalStorageBuffer, StorageBuffer, Uniform, Workgroup};
     let (loc, flags, class) = (ir.loc(op), operand.access(cx, ir, op), operand.class);
-    let known =
-        MemoryAccess::VOLATILE | MemoryAccess::ALIGNED | MemoryAccess::NONTEMPORAL | MemoryAccess::NON_PRIVATE_POINTER;
-    if !known.contains(flags) {
-        let cause = "this memory operand takes a scope or another id, which the op has no way to give";
-        return Err(Diagnostic::error(loc, cause)
-            .with_help("put MakeAvailable or MakeVisible on a barrier, and NonPrivatePointer here"));
-    }
     let is_shared =
         matches!(class, Uniform | Workgroup | CrossWorkgroup | Generic | Image | StorageBuffer | PhysicalStorageBuffer);
     if flags.contains(MemoryAccess::NON_PRIVATE_POINTER) && !is_shared {
         bail!(loc, "NonPrivatePointer is for memory that invocations share, not for the storage class {class:?}");
     }
-    if flags.contains(MemoryAccess::ALIGNED) {
-        let alignment = ir.attr(op, operand.alignment).and_then(|alignment| cx.int_value(alignment)).unwrap_or(0);
-        if !u32::try_from(alignment).is_ok_and(u32::is_power_of_two) {
-            bail!(loc, "the alignment {alignment} is not a power of two");
-        }
-        let least = if class == PhysicalStorageBuffer { largest_scalar(cx, operand.pointee) } else { 1 };
+    let alignment = ir.attr(op, operand.alignment).and_then(|alignment| cx.int_value(alignment));
+    if let Some(alignment) = alignment.filter(|_| class == PhysicalStorageBuffer) {
+        let least = largest_scalar(cx, operand.pointee);
         if alignment < least.into() {
             bail!(
                 loc,
@@ -79,19 +80,14 @@ pub(super) fn chain(facts: Facts<'_>, Step { op, code }: Step) -> Result<()> {
     let first_index = if matches!(code, Code::AccessChain | Code::InBoundsAccessChain) { 1 } else { 2 };
     let indices = ir.operands(op).get(first_index..).unwrap_or_default();
     limit(ir.loc(op), "indices in one access chain", indices.len(), 255)?;
-    let Some((mut ty, class)) = cx.as_pointer(ir.operand_type(op, 0)) else { return Ok(()) };
-    let is_logical = facts.is_vulkan() && class != StorageClass::PhysicalStorageBuffer;
-    for &index in indices {
-        let constant = constant_int(cx, ir, index);
-        if cx.struct_body(ty).is_some() && (constant.is_none() || cx.int_width(ir.type_of(index)) != Some(32)) {
-            bail!(ir.loc(op), "the index of a struct's member must be a 32-bit 'spirv.Constant'");
-        }
-        if let Some(negative) = constant.filter(|&index| is_logical && index < 0) {
-            bail!(ir.loc(op), "the index {negative} is negative, so it is out of bounds");
-        }
-        ty = cx.member_type(ty, constant.unwrap_or(0) as usize).unwrap_or(ty);
+    let is_logical = || {
+        let pointer = cx.as_pointer(ir.operand_type(op, 0));
+        facts.is_vulkan() && !matches!(pointer, Some((_, StorageClass::PhysicalStorageBuffer)))
+    };
+    match indices.iter().filter_map(|&index| constant_int(cx, ir, index)).find(|&index| index < 0) {
+        Some(negative) if is_logical() => bail!(ir.loc(op), "the index {negative} is negative, so it is out of bounds"),
+        _ => Ok(()),
     }
-    Ok(())
 }
 
 /// Judges what tracing the logical pointers has found.

@@ -20,9 +20,10 @@ mod variables;
 
 use std::fmt::Display;
 
+use spirlow_dialects::row::Encoding;
 use spirlow_dialects::spv::{self, raw};
 use spirlow_dialects::target::{Api, TargetEnv};
-use spirlow_dialects::{family, op_name};
+use spirlow_dialects::{family, op_name, row};
 use spirlow_ir::{Context, Diagnostic, Ir, Loc, Name, Op, Result, bail};
 use spirv::{AddressingModel, MemoryModel, Op as Code};
 
@@ -58,6 +59,7 @@ pub(super) fn module(facts: Facts<'_>, interfaces: &[Vec<usize>], layouts: &mut 
         return Err(unchecked(ir.loc(op), format_args!("the attribute '{}'", cx.text(name))));
     }
     survey.types.iter().try_for_each(|&(ty, op)| types::check(facts, ty).map_err(|error| error.or_at(ir.loc(op))))?;
+    survey.enums.iter().try_for_each(|&(kind, word, op)| control_flow::controls(kind, word, ir.loc(op)))?;
     variables::globals(facts)?;
     entry_points::check(facts, interfaces, layouts)?;
     decorations::check(facts)?;
@@ -119,6 +121,15 @@ fn kind(facts: Facts<'_>, step @ Step { op, code }: Step) -> Result<()> {
     };
     if !is_checked {
         return Err(unchecked(loc, format_args!("'{name}'")));
+    }
+    match row(ir.kind(op)).map(|row| row.encoding) {
+        Some(Encoding::Gl(_)) if !facts.is_vulkan() => {
+            bail!(loc, "'{name}' is of the set GLSL.std.450, which OpenCL does not have")
+        }
+        Some(Encoding::Cl(_)) if facts.is_vulkan() => {
+            bail!(loc, "'{name}' is of the set OpenCL.std, which Vulkan does not have")
+        }
+        _ => {}
     }
     let stage = match code {
         Code::Kill | Code::ImageSampleImplicitLod | Code::ImageSampleProjDrefImplicitLod => "Fragment",

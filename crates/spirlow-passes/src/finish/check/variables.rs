@@ -27,7 +27,7 @@ pub(super) fn globals(facts: Facts<'_>) -> Result<()> {
     limit(ir.loc(inventory.module), "variables in one module", inventory.globals.len(), 65_535)?;
     for global in &inventory.globals {
         let checked = placement(facts, global)
-            .and_then(|()| contents(facts, global.op, global.pointee, global.class))
+            .and_then(|()| contents(facts, global.pointee, global.class))
             .and_then(|()| initializer(facts, global));
         checked.map_err(|error| error.within(format_args!("@{}", cx.text(global.name))).or_at(ir.loc(global.op)))?;
     }
@@ -36,20 +36,8 @@ pub(super) fn globals(facts: Facts<'_>) -> Result<()> {
 
 pub(super) fn local(facts: Facts<'_>, variable: Op) -> Result<()> {
     let Facts { cx, ir, .. } = facts;
-    let loc = ir.loc(variable);
-    let Some((pointee, StorageClass::Function)) = cx.as_pointer(ir.result_type(variable)) else {
-        bail!(loc, "a variable in a function must be in the storage class Function");
-    };
-    let definition = ir.operands(variable).first().map(|&value| ir.defining_op(value).map(|op| ir.kind(op)));
-    if definition.is_some_and(|kind| {
-        !matches!(kind, Some(spv::Constant | spv::ConstantNull | spv::ReferenceOf | spv::AddressOf))
-    }) {
-        bail!(loc, "a variable's initializer must be a constant or the address of a module's variable");
-    }
-    if ir.operands(variable).first().is_some_and(|&value| ir.type_of(value) != pointee) {
-        bail!(loc, "the initializer does not have the variable's type, '{}'", spell_type(cx, pointee));
-    }
-    contents(facts, variable, pointee, StorageClass::Function).map_err(|error| error.or_at(loc))
+    let pointee = cx.as_pointer(ir.result_type(variable)).map_or(Type::NONE, |pointer| pointer.0);
+    contents(facts, pointee, StorageClass::Function).map_err(|error| error.or_at(ir.loc(variable)))
 }
 
 fn placement(facts: Facts<'_>, global: &Global) -> Result<()> {
@@ -61,8 +49,7 @@ fn placement(facts: Facts<'_>, global: &Global) -> Result<()> {
     }
     let resource = resource_type(cx, global);
     match class {
-        StorageClass::Function => bail!(HERE, "the storage class Function is for the variables inside a function"),
-        StorageClass::PhysicalStorageBuffer | StorageClass::Generic | StorageClass::Image => {
+        StorageClass::PhysicalStorageBuffer | StorageClass::Image => {
             bail!(HERE, "no variable can be in the storage class {class:?}; only a pointer can point there");
         }
         StorageClass::Input => {
@@ -91,9 +78,9 @@ fn placement(facts: Facts<'_>, global: &Global) -> Result<()> {
 }
 
 /// What a variable of a storage class may hold.
-fn contents(facts: Facts<'_>, variable: Op, pointee: Type, class: StorageClass) -> Result<()> {
+fn contents(facts: Facts<'_>, pointee: Type, class: StorageClass) -> Result<()> {
     use StorageClass::{Function, Private, StorageBuffer, Uniform, UniformConstant, Workgroup};
-    let Facts { cx, ir, survey, .. } = facts;
+    let Facts { cx, survey, .. } = facts;
     let holds = survey.holds(pointee);
     let is_own = matches!(class, Function | Private);
     if holds.contains(Holds::RUNTIME_ARRAY) {
@@ -127,22 +114,11 @@ fn contents(facts: Facts<'_>, variable: Op, pointee: Type, class: StorageClass) 
             );
         }
     }
-    let innermost = std::iter::successors(Some(pointee), |&ty| cx.element_type(ty)).last();
-    if holds.contains(Holds::ADDRESS) && innermost.is_some_and(|ty| cx.as_pointer(ty).is_some()) {
-        let said =
-            ["aliased_pointer", "restrict_pointer"].iter().filter(|name| ir.attr(variable, cx.name(name)).is_some());
-        if said.count() != 1 {
-            bail!(
-                HERE,
-                "a variable that holds a PhysicalStorageBuffer pointer needs exactly one of AliasedPointer and RestrictPointer"
-            );
-        }
-    }
     Ok(())
 }
 
 fn initializer(facts: Facts<'_>, global: &Global) -> Result<()> {
-    let Facts { cx, ir, inventory, .. } = facts;
+    let Facts { cx, ir, .. } = facts;
     let (class, symbol) = (global.class, ir.attr(global.op, Name::INITIALIZER));
     let is_imported = ir.attr(global.op, Name::LINKAGE_ATTRIBUTES).and_then(|linkage| Linkage::read(cx, linkage));
     let is_imported = is_imported.is_some_and(|linkage| linkage.kind == LinkageType::Import);
@@ -161,11 +137,6 @@ fn initializer(facts: Facts<'_>, global: &Global) -> Result<()> {
     };
     if !is_allowed {
         bail!(HERE, "a variable in the storage class {class:?} cannot have an initializer");
-    }
-    let source = symbol.and_then(|symbol| inventory.declaration(cx.name_value(symbol)?));
-    let found = source.and_then(|source| crate::finish::survey::declared_type(cx, ir, source));
-    if found.is_some_and(|found| found != global.pointee) {
-        bail!(HERE, "the initializer does not have the variable's type, '{}'", spell_type(cx, global.pointee));
     }
     Ok(())
 }

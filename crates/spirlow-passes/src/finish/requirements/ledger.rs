@@ -110,7 +110,12 @@ impl<'a> Ledger<'a> {
     pub fn enumerants(&mut self, kind: Kind, word: u32, op: Op) -> Result<()> {
         for part in kind.parts(word) {
             let Ok(enumerant) = part else { bail!(self.ir.loc(op), "{word:#x} is not a known {}", kind.name()) };
-            self.available(enumerant.availability(), Cause { op, subject: Subject::Enumerant(kind, enumerant) })?;
+            let cause = Cause { op, subject: Subject::Enumerant(kind, enumerant) };
+            match kind {
+                // The grammar leaves a scope's extension to its capability.
+                Kind::Scope => self.any_of(enumerant.availability().capabilities(), cause)?,
+                _ => self.available(enumerant.availability(), cause)?,
+            }
         }
         Ok(())
     }

@@ -9,7 +9,7 @@ mod types;
 use spirlow_dialects::grammar::{self, Kind};
 use spirlow_dialects::spv::attrs::{Linkage, Vce};
 use spirlow_dialects::target::Api;
-use spirlow_ir::{Diagnostic, Name, Result, StorageClass};
+use spirlow_ir::{Diagnostic, Name, Result, StorageClass, TypeKind};
 use spirv::{Capability, Decoration, MemoryModel};
 
 use self::ledger::{Cause, Ledger, Subject};
@@ -58,7 +58,7 @@ pub(super) fn deduce(facts: Facts<'_>, purpose: Purpose) -> Result<Vce> {
 
 impl Deducer<'_> {
     fn module(&mut self, purpose: Purpose) -> Result<()> {
-        let Facts { env, inventory, .. } = self.facts;
+        let Facts { cx, env, inventory, .. } = self.facts;
         let cause = |text| Cause { op: inventory.module, subject: Subject::Text(text) };
         match env.api() {
             Api::Vulkan if purpose == Purpose::Binary => {
@@ -68,6 +68,12 @@ impl Deducer<'_> {
                 self.ledger.capability(Capability::Kernel, cause("a kernel"))?
             }
             _ => {}
+        }
+        for global in
+            inventory.globals.iter().filter(|global| matches!(cx.ty(global.pointee), TypeKind::RuntimeArray { .. }))
+        {
+            let cause = Cause { op: global.op, subject: Subject::Text("an array of descriptors with no length") };
+            self.ledger.capability(Capability::RuntimeDescriptorArray, cause)?;
         }
         if inventory.entry_points.is_empty() && (purpose == Purpose::Binary || env.allows(Capability::Linkage)) {
             self.ledger.capability(Capability::Linkage, cause("a module with no entry point is a library, so it"))?;

@@ -31,6 +31,9 @@ impl Deducer<'_> {
             Code::CopyMemory if ir.attr(op, cx.name("source_memory_access")).is_some() => {
                 self.ledger.version(Version::V1_4, because("a copy with two memory operands"))?;
             }
+            Code::BranchConditional if matches!(ir.successors(op), [one, other] if one == other) => {
+                self.ledger.last_version(Version::V1_5, because("a conditional branch with one target"));
+            }
             Code::SpecConstantOp => self.spec_constant_op(op)?,
             Code::Dot if ir.result_type(op) == Type::BF16 => {
                 self.ledger.capability(C::BFloat16DotProductKHR, because("a dot product of bf16"))?;
