@@ -1,6 +1,6 @@
 //! The sets of types that `spirv` ops take, and the types that follow from others.
 
-use spirlow_ir::{Context, FloatKind, Sign, Type, TypeKind};
+use spirlow_ir::{Context, FloatKind, Sign, StorageClass, Type, TypeKind};
 
 use crate::row::{Class, Derivation};
 
@@ -66,8 +66,9 @@ pub fn lanes(cx: &Context, ty: Type) -> u32 {
     vector_parts(cx, ty).map_or(1, |(_, lanes)| lanes)
 }
 
+/// The lane type of a vector whose shape SPIR-V has; any other type is its own lane.
 #[inline]
-fn lane(cx: &Context, ty: Type) -> Type {
+pub fn lane(cx: &Context, ty: Type) -> Type {
     vector_parts(cx, ty).map_or(ty, |(lane, _)| lane)
 }
 
@@ -126,7 +127,7 @@ classes! {
     BOOL = "i1", |_, ty| ty == Type::I1;
     INT = "an 8/16/32/64-bit integer", is_integer;
     UNSIGNED = "an 8/16/32/64-bit signless or unsigned integer", is_unsigned;
-    INT32 = "a 32-bit integer", is_int32;
+    INT32 = "i32", |_, ty| ty == Type::I32;
     UNSIGNED32 = "i32 or ui32", |cx, ty| is_int32(cx, ty) && !is_signed(cx, ty);
     FLOAT = "a 16/32/64-bit float", is_float;
     FLOAT32 = "f32", |_, ty| ty == Type::F32;
@@ -146,6 +147,9 @@ classes! {
         is_integer(cx, lane(cx, ty)) || is_float(cx, lane(cx, ty))
     };
     SCALARS = "a scalar or a vector of 2/3/4/8/16 of them", |cx, ty| is_scalar(cx, lane(cx, ty));
+    PLAIN_SCALARS = "a scalar other than bf16, or a vector of 2/3/4/8/16 of them", |cx, ty| {
+        is_scalar(cx, lane(cx, ty)) && lane(cx, ty) != Type::BF16
+    };
     SCALARS_OR_POINTER = "a scalar, a vector of 2/3/4/8/16 of them, or a pointer", |cx, ty| {
         is_scalar(cx, lane(cx, ty)) || cx.as_pointer(ty).is_some()
     };
@@ -166,6 +170,7 @@ classes! {
     ANY_FLOAT_VECTOR = "a vector of 2/3/4/8/16 floats or bf16", |cx, ty| vector_of(cx, ty, is_any_float);
     TEXEL = "a vector of 4 integers or floats", |cx, ty| lanes(cx, ty) == 4 && is_number(cx, lane(cx, ty));
     BALLOT = "a vector of 4 signless or unsigned integers", |cx, ty| lanes(cx, ty) == 4 && is_unsigned(cx, lane(cx, ty));
+    WIDE_BALLOT = "vector<4xi32> or vector<4xui32>", |cx, ty| (BALLOT.contains)(cx, ty) && is_int32(cx, lane(cx, ty));
     INT32_X2 = "a vector of 2 32-bit integers", |cx, ty| lanes(cx, ty) == 2 && is_int32(cx, lane(cx, ty));
     INT32_X4 = "a vector of 4 32-bit integers", |cx, ty| lanes(cx, ty) == 4 && is_int32(cx, lane(cx, ty));
     FLOAT32_X2 = "vector<2xf32>", |cx, ty| vector_parts(cx, ty) == Some((Type::F32, 2));
@@ -174,6 +179,9 @@ classes! {
     POINTER = "a SPIR-V pointer", |cx, ty| cx.as_pointer(ty).is_some();
     INT_POINTER = "a pointer to an integer", |cx, ty| cx.as_pointer(ty).is_some_and(|(to, _)| is_integer(cx, to));
     FLOAT_POINTER = "a pointer to a float", |cx, ty| cx.as_pointer(ty).is_some_and(|(to, _)| is_float(cx, to));
+    TASK_PAYLOAD = "a pointer of storage class TaskPayloadWorkgroupEXT", |cx, ty| {
+        cx.as_pointer(ty).is_some_and(|(_, class)| class == StorageClass::TaskPayloadWorkgroupEXT)
+    };
     COMPOSITE = "a SPIR-V composite", is_composite;
     STRUCT = "a SPIR-V struct", |cx, ty| matches!(cx.ty(ty), TypeKind::Struct(_) | TypeKind::IdentifiedStruct(_));
     MATRIX = "a SPIR-V matrix", |cx, ty| matches!(cx.ty(ty), TypeKind::Matrix { .. });

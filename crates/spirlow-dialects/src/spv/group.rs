@@ -89,11 +89,12 @@ instructions! { SpirvGroup {
     GroupNonUniformElect = Row { operands: &[], syntax: "@<execution_scope> {} : type(result)", ..VOTE };
     GroupNonUniformAll = VOTE;
     GroupNonUniformAny = VOTE;
-    GroupNonUniformAllEqual = Row { operands: &[slot("value", SCALARS)], results: &[result(BOOL)], ..FIND_BIT };
+    GroupNonUniformAllEqual = Row { operands: &[slot("value", PLAIN_SCALARS)], results: &[result(BOOL)], ..FIND_BIT };
     GroupNonUniformBallot = Row { results: &[result(BALLOT)], ..VOTE };
     GroupNonUniformBallotFindLSB = FIND_BIT;
     GroupNonUniformBallotFindMSB = FIND_BIT;
     GroupNonUniformBallotBitCount = Row {
+        operands: &[slot("value", WIDE_BALLOT)],
         attrs: SCOPE_AND_OPERATION,
         syntax: "@<execution_scope> @<group_operation> %value {} : type(value) -> type(result)",
         ..FIND_BIT
@@ -104,9 +105,13 @@ instructions! { SpirvGroup {
     GroupNonUniformShuffleXor = SHUFFLE;
     GroupNonUniformShuffleUp = SHUFFLE;
     GroupNonUniformShuffleDown = SHUFFLE;
-    GroupNonUniformQuadSwap = Row { syntax: "@<execution_scope> %value %id {} : type(value) , type(id)", ..SHUFFLE };
+    GroupNonUniformQuadSwap = Row {
+        operands: &[slot("value", PLAIN_SCALARS), slot("direction", UNSIGNED)],
+        syntax: "@<execution_scope> %value %direction {} : type(value) , type(direction)",
+        ..SHUFFLE
+    };
     GroupNonUniformRotateKHR = Row {
-        operands: &[slot("value", SCALARS), slot("delta", UNSIGNED), slot("cluster_size", UNSIGNED).optional()],
+        operands: &[slot("value", PLAIN_SCALARS), slot("delta", UNSIGNED), slot("cluster_size", UNSIGNED).optional()],
         syntax: "@<execution_scope> %value , %delta [[ , cluster_size ( %cluster_size ) ]] {} \
                  : type(value) , type(delta) [[ , type(cluster_size) ]] -> type(result)",
         ..SHUFFLE

@@ -12,7 +12,7 @@ const READ: Row = Row {
     results: &[result(NUMBERS)],
     attrs: &[optional_choice("image_operands", attrs::IMAGE_OPERANDS)],
     traits: Traits::READS_ONLY,
-    syntax: "%image , %coordinate _ [[ [ @\"image_operands\" ] ]] [[ , %parameters ]] {} \
+    syntax: "%image , %coordinate [[ _ [ @\"image_operands\" ] ]] [[ , %parameters ]] {} \
              : type(image) , type(coordinate) [[ , type(parameters) ]] -> type(result)",
     ..Row::EMPTY
 };
@@ -25,7 +25,7 @@ const SAMPLE: Row = Row {
 
 const COMPARE: Row = Row {
     operands: &[slot("image", SAMPLED_IMAGE), slot("coordinate", FLOATS), slot("reference", FLOAT32), PARAMETERS],
-    syntax: "%image , %coordinate , %reference _ [[ [ @\"image_operands\" ] ]] [[ , %parameters ]] {} \
+    syntax: "%image , %coordinate , %reference [[ _ [ @\"image_operands\" ] ]] [[ , %parameters ]] {} \
              : type(image) , type(coordinate) , type(reference) [[ , type(parameters) ]] -> type(result)",
     ..SAMPLE
 };
@@ -39,16 +39,22 @@ instructions! { SpirvImage {
     };
     ImageQuerySize = mapping!(IMAGE => INTS; "%operand {} : type(operand) -> type(result)");
     ImageRead = READ;
-    ImageFetch = Row { results: SAMPLE.results, ..READ };
+    ImageFetch =
+        Row { operands: &[slot("image", IMAGE), slot("coordinate", INTS), PARAMETERS], results: SAMPLE.results, ..READ };
     ImageWrite = Row {
         operands: &[slot("image", IMAGE), slot("coordinate", NUMBERS), slot("texel", NUMBERS), PARAMETERS],
         attrs: READ.attrs,
-        syntax: "%image , %coordinate , %texel _ [[ [ @\"image_operands\" ] ]] [[ , %parameters ]] {} \
+        syntax: "%image , %coordinate , %texel [[ _ [ @\"image_operands\" ] ]] [[ , %parameters ]] {} \
                  : type(image) , type(coordinate) , type(texel) [[ , type(parameters) ]]",
         ..Row::EMPTY
     };
-    ImageSampleImplicitLod = SAMPLE;
+    ImageSampleImplicitLod =
+        Row { operands: &[slot("image", SAMPLED_IMAGE), slot("coordinate", FLOATS), PARAMETERS], ..SAMPLE };
     ImageSampleExplicitLod = Row { attrs: &[choice("image_operands", attrs::IMAGE_OPERANDS)], ..SAMPLE };
-    ImageSampleProjDrefImplicitLod = Row { results: &[result(NUMBER)], ..COMPARE };
+    ImageSampleProjDrefImplicitLod = Row {
+        operands: &[slot("image", SAMPLED_IMAGE), slot("coordinate", NUMBERS), slot("reference", FLOAT32), PARAMETERS],
+        results: &[result(NUMBER)],
+        ..COMPARE
+    };
     ImageDrefGather = COMPARE;
 } {} }

@@ -18,7 +18,7 @@ instructions! { SpirvStage {
             slot("x", UNSIGNED32),
             slot("y", UNSIGNED32),
             slot("z", UNSIGNED32),
-            slot("payload", POINTER).optional(),
+            slot("payload", TASK_PAYLOAD).optional(),
         ],
         traits: Traits::TERMINATOR,
         syntax: "%x , %y , %z [[ , %payload ]] {} : type(x) , type(y) , type(z) [[ , type(payload) ]]",

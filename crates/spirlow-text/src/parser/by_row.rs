@@ -56,7 +56,7 @@ impl Parser<'_> {
                 Piece::Operand(slot) => self.slot_operands(plan.slot(slot).arity, slot, found)?,
                 Piece::Type(slot) => self.slot_types(plan, slot, found)?,
                 Piece::Dictionary { keyword: false } => self.optional_attr_dict(state)?,
-                Piece::Group(ref group) if !self.at_piece(&group[0]) => {}
+                Piece::Group(ref group) if !self.at_group(group) => {}
                 _ => self.uncommon_piece(plan, piece, state, found)?,
             }
         }
@@ -87,6 +87,11 @@ impl Parser<'_> {
             Piece::Space(_) | Piece::Operand(_) | Piece::Type(_) => {}
         }
         Ok(())
+    }
+
+    #[inline]
+    fn at_group(&self, group: &[Piece]) -> bool {
+        group.iter().find(|piece| !matches!(piece, Piece::Space(_))).is_some_and(|first| self.at_piece(first))
     }
 
     /// Whether the group that starts with this piece is there.

@@ -72,7 +72,8 @@ impl Parser<'_> {
 
     fn blob_elements(&mut self, name: Name, ty: Type) -> Result<Option<Attr>> {
         if self.resources.blobs.is_none() {
-            let section = self.text.rfind("{-#").filter(|&start| start > self.position).map(|start| self.advance_to(start));
+            let section =
+                self.text.rfind("{-#").filter(|&start| start > self.position).map(|start| self.advance_to(start));
             self.resources.blobs = Some(section.and_then(|()| self.metadata_blobs().ok()).unwrap_or_default());
         }
         let Some(&start) = self.resources.blobs.as_ref().and_then(|blobs| blobs.get(&name)) else { return Ok(None) };

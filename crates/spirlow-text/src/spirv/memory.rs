@@ -140,6 +140,8 @@ pub(super) const STORE: Syntax = Syntax {
         let value = p.operand()?;
         parse_access(p, state, ACCESS)?;
         let ty = p.colon_type()?;
+        // LLVM prints a dictionary here but cannot read it, so a store that needs one is printed in generic form.
+        p.optional_attr_dict(state)?;
         p.add_operands(state, &[pointer, value], &[p.cx.pointer_type(ty, class), ty])
     },
     print: |p, op| {
@@ -185,11 +187,13 @@ pub(super) const COPY: Syntax = Syntax {
     },
 };
 
-/// `"StorageBuffer" %pointer, %value : vector<2xi32>`
+/// `"StorageBuffer" %pointer, %value : vector<2xi32>`. LLVM needs the storage class, but does not print it.
 pub(super) const BLOCK_WRITE: Syntax = Syntax {
     parse: |p, state| {
-        let (class, operands) = (storage_class(p)?, p.operands()?);
-        let ty = p.colon_type()?;
+        let class = p.at("\"").then(|| storage_class(p)).transpose()?;
+        let (operands, ty) = (p.operands()?, p.colon_type()?);
+        let known = || Some(p.cx.as_pointer(p.ir.type_of(operands.first()?.value?))?.1);
+        let Some(class) = class.or_else(known) else { bail!(state.loc, "expected a storage class, then a pointer") };
         p.add_operands(state, &operands, &[p.cx.pointer_type(p.cx.lane_type(ty), class), ty])
     },
     print: |p, op| {

@@ -124,7 +124,7 @@ pub(super) const CONSTANT: Syntax = Syntax {
 pub(super) const SPEC_CONSTANT: Syntax = Syntax {
     parse: |p, state| {
         state.set(Name::SYM_NAME, p.symbol_name()?);
-        state.set_optional(p.cx.name("spec_id"), p.optional_call("spec_id", Parser::word_attr)?);
+        state.set_optional(p.cx.name("spec_id"), p.optional_call("spec_id", Parser::attr)?);
         p.expect("=")?;
         state.set(p.cx.name("default_value"), p.attr()?);
         Ok(())
@@ -134,7 +134,7 @@ pub(super) const SPEC_CONSTANT: Syntax = Syntax {
         p.ir.attrs(op).iter().all(|entry| shown.contains(&entry.0)).then_some(())?;
         p.symbol_of(op, Name::SYM_NAME)?;
         if let Some(id) = p.ir.attr(op, spec_id) {
-            let AttrKind::Int { ty: Type::I32, value } = *p.cx.attr(id) else { return None };
+            let AttrKind::Int { ty: Type::I64 | Type::I32, value } = *p.cx.attr(id) else { return None };
             write!(p, " spec_id({value})");
         }
         let value = p.ir.attr(op, default_value)?;

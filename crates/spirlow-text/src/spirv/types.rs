@@ -228,6 +228,9 @@ fn member(p: &mut Parser<'_>) -> Result<Member> {
 fn decorations(p: &mut Parser<'_>) -> Result<Vec<Decoration>> {
     let mut list = Vec::new();
     p.comma_list(|p| {
+        if p.peek_keyword().is_empty() {
+            return p.expected("the name of a decoration");
+        }
         let number = p.enum_value(attrs::DECORATION)?;
         let kind = held(p, spirv::Decoration::from_u32(number))?;
         let value = p.eat("=").then(|| decoration_value(p)).transpose()?;

@@ -67,7 +67,8 @@ pub(super) fn replicated(s: &Subject<'_>, value: Attr) -> Result<()> {
 }
 
 pub(super) fn spec_constant(s: &Subject<'_>) -> Result<()> {
-    ensure!(s, s.int("spec_id").is_none_or(|id| id >= 0), "cannot have a negative spec_id");
+    let is_id = |id| s.cx.int_value(id).is_some_and(|id| u32::try_from(id).is_ok());
+    ensure!(s, s.attr("spec_id").is_none_or(is_id), "spec_id must be an integer from 0 to 2^32 - 1");
     let ty = declared_type(s, s.op).unwrap_or(Type::NONE);
     ensure!(s, is_scalar(s.cx, ty), "must be i1, an 8/16/32/64-bit integer or a float, but is '{}'", s.spell(ty));
     Ok(())

@@ -1,7 +1,7 @@
 //! Atomics, barriers, and the ops that a group of invocations runs together.
 
 use spirlow_dialects::grammar::Version;
-use spirlow_dialects::spv::classes::{is_signed, lanes};
+use spirlow_dialects::spv::classes::{is_signed, lane, lanes};
 use spirlow_dialects::spv::{self, attrs};
 use spirlow_ir::{Name, Op, Result, Value};
 use spirv::{GroupOperation, MemorySemantics, Scope};
@@ -53,17 +53,10 @@ pub(super) fn op(s: &Subject<'_>) -> Result<()> {
         | spv::GroupNonUniformShuffleDown => {
             ensure!(s, !is_signed(s.cx, s.operand_type(1)), "second operand must be a signless or unsigned integer");
         }
-        spv::GroupNonUniformBallotBitCount => {
-            let counts = matches!(
-                operation(s),
-                Some(GroupOperation::Reduce | GroupOperation::InclusiveScan | GroupOperation::ExclusiveScan)
-            );
-            ensure!(s, counts, "group operation must be 'Reduce', 'InclusiveScan' or 'ExclusiveScan'");
-        }
         spv::GroupNonUniformRotateKHR => return s.operands().get(2).map_or(Ok(()), |&size| cluster_size(s, size)),
         spv::INTELSubgroupBlockRead | spv::INTELSubgroupBlockWrite => {
             let value = s.operands().get(1).map_or_else(|| s.result_type(), |&value| s.ir.type_of(value));
-            return s.expect_type("each lane of the value", s.cx.lane_type(value), s.pointer(s.operand_type(0)).0);
+            return s.expect_type("each lane of the value", lane(s.cx, value), s.pointer(s.operand_type(0)).0);
         }
         _ if is_clustered_reduction(s) => match s.operands().get(1) {
             Some(&size) => return cluster_size(s, size),
@@ -90,6 +83,7 @@ fn scope(s: &Subject<'_>) -> Result<()> {
             | spv::GroupNonUniformAny
             | spv::GroupNonUniformAllEqual
             | spv::GroupNonUniformBallotBitCount
+            | spv::GroupNonUniformQuadSwap
     );
     match Scope::from_u32(scope) {
         Some(Scope::Subgroup) => Ok(()),

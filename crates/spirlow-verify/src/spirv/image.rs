@@ -2,7 +2,7 @@
 
 use spirlow_dialects::grammar::Kind;
 use spirlow_dialects::spv;
-use spirlow_dialects::spv::classes::{is_any_float, is_integer, lanes};
+use spirlow_dialects::spv::classes::{is_any_float, is_integer, lane, lanes};
 use spirlow_ir::{ImageType, Result, Type, TypeKind, Value};
 use spirv::{Dim, ImageOperands};
 
@@ -109,7 +109,7 @@ fn image_operands(s: &Subject<'_>, image: &ImageType) -> Result<()> {
         for ty in s.ir.types_of(operands) {
             let (holds, what): (fn(_, _) -> _, _) =
                 if kind == spv::ImageFetch { (is_integer, "integers") } else { (is_any_float, "floats") };
-            ensure!(s, holds(s.cx, s.cx.lane_type(ty)), "'{name}' takes {what}, but got '{}'", s.spell(ty));
+            ensure!(s, holds(s.cx, lane(s.cx, ty)), "'{name}' takes {what}, but got '{}'", s.spell(ty));
             s.expect_count("lanes in an image operand", lanes(s.cx, ty) as usize, lanes_wanted as usize)?;
         }
     }

@@ -43,9 +43,7 @@ pub(super) fn op(s: &Subject<'_>) -> Result<()> {
     );
     match s.kind() {
         spv::GroupNonUniformBallot => ballot(s.result_type()),
-        spv::GroupNonUniformBallotBitCount | spv::GroupNonUniformBallotFindLSB | spv::GroupNonUniformBallotFindMSB => {
-            ballot(s.operand_type(0))
-        }
+        spv::GroupNonUniformBallotFindLSB | spv::GroupNonUniformBallotFindMSB => ballot(s.operand_type(0)),
         spv::GroupBroadcast | spv::GroupNonUniformBroadcast => {
             let ty = s.result_type();
             let is_lanes = is_scalar(s.cx, ty) || lanes(s.cx, ty) > 1;
@@ -56,7 +54,7 @@ pub(super) fn op(s: &Subject<'_>) -> Result<()> {
             let is_direction =
                 constant::integer(s, s.operands()[1]).is_some_and(|direction| (0..3).contains(&direction));
             ensure!(s, is_direction, "direction must be a spirv.Constant of 0, 1 or 2");
-            expect_unsigned(s, "the direction", s.operand_type(1))
+            Ok(())
         }
         _ if is_clustered_reduction(s) => {
             s.expect_type("the result", s.result_type(), s.operand_type(0))?;
