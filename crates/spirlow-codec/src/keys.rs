@@ -14,6 +14,8 @@ pub(crate) struct Keys {
     /// The operands of the `OpLine` before an instruction, or `unit` for `OpNoLine`.
     pub line: Name,
     pub initializer: Name,
+    /// On the raw ops just before a terminator: their instructions come after it, as debug scopes may.
+    pub after_terminator: Name,
 
     /// On a terminator: the number by which `merge` refers to its block.
     pub label: Name,
@@ -36,6 +38,7 @@ impl Keys {
             annotations: cx.name("spirlow.annotations"),
             line: cx.name("spirlow.line"),
             initializer: cx.name(raw::INITIALIZER),
+            after_terminator: cx.name("spirlow.after_terminator"),
             label: cx.name("spirlow.label"),
             merge: cx.name(raw::MERGE),
             block_attrs: cx.name("spirlow.block_attrs"),

@@ -59,6 +59,7 @@ impl Decoder<'_> {
                 constructs.push(construct);
             }
             region = open.region;
+            self.after_terminator(open.block, node)?;
             let terminator = self.binary.at(node.terminator);
             self.terminator(&mut graph, index, &terminator, open).map_err(located(&terminator))?;
         }
@@ -97,6 +98,21 @@ impl Decoder<'_> {
             }
             .map_err(located(&instruction))?;
         }
+        Ok(())
+    }
+
+    /// Nothing follows a terminator in the IR, so these instructions come before it, with a mark.
+    fn after_terminator(&mut self, block: Block, node: &Node) -> Result<()> {
+        let (line, first) = (self.line.take(), self.ir.ops(block).len());
+        self.block_body(block, node.terminator + 1..node.end)?;
+        for position in first..self.ir.ops(block).len() {
+            let op = self.ir.ops(block)[position];
+            if self.ir.kind(op) != spv::raw::Inst {
+                bail!(self.ir.loc(op), "only a debug instruction can follow the terminator of a block");
+            }
+            self.ir.set_attr(op, self.keys.after_terminator, Attr::UNIT);
+        }
+        self.line = line;
         Ok(())
     }
 

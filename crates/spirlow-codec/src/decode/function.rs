@@ -17,6 +17,8 @@ pub(super) struct Node {
     /// All that follows the block before, up to the terminator.
     pub body: Range<usize>,
     pub terminator: usize,
+    /// Where the debug instructions that follow the terminator end.
+    pub end: usize,
     pub phis: SmallVec<[u32; 2]>,
     /// The index of its merge instruction.
     pub merge: Option<usize>,
@@ -133,13 +135,16 @@ impl<'a> Decoder<'a> {
             let opcode = self.binary.opcode(index);
             // Debug instructions may follow a terminator, so that is the last of the others.
             let (instruction, node) = match (opcode, nodes.last_mut()) {
-                (Op::Line | Op::NoLine | Op::ExtInst | Op::ExtInstWithForwardRefsKHR, _) => continue,
-                (Op::Label | Op::FunctionEnd | Op::FunctionParameter | Op::Function, node) | (_, node @ None) => {
-                    (self.binary.at(index), node)
+                (Op::Line | Op::NoLine, _) | (Op::ExtInst | Op::ExtInstWithForwardRefsKHR, None) => continue,
+                (Op::ExtInst | Op::ExtInstWithForwardRefsKHR, Some(node)) => {
+                    node.end = index + 1;
+                    continue;
                 }
-                (Op::Phi | Op::SelectionMerge | Op::LoopMerge, node) => (self.binary.at(index), node),
+                (Op::Label | Op::FunctionEnd | Op::FunctionParameter | Op::Function, node)
+                | (Op::Phi | Op::SelectionMerge | Op::LoopMerge, node)
+                | (_, node @ None) => (self.binary.at(index), node),
                 (_, Some(node)) => {
-                    node.terminator = index;
+                    (node.terminator, node.end) = (index, index + 1);
                     continue;
                 }
             };
@@ -154,7 +159,7 @@ impl<'a> Decoder<'a> {
                         }
                         Some(node) => {
                             node.body.end = node.terminator;
-                            node.terminator + 1
+                            node.end
                         }
                         None => start + 1,
                     };
@@ -168,6 +173,7 @@ impl<'a> Decoder<'a> {
                         label: instruction.id,
                         body: first..first,
                         terminator: 0,
+                        end: 0,
                         phis,
                         merge: None,
                         successors,

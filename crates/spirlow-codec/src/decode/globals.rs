@@ -17,8 +17,9 @@ impl<'a> Decoder<'a> {
         match instruction.op() {
             Op::Capability => self.requirements.capabilities.push(inputs[0]),
             Op::Extension => match str::from_utf8(&instruction.string(0).0) {
-                Ok(name) if grammar::extensions().any(|known| known == name) => {
-                    self.requirements.extensions.push(cx.name(name))
+                // Any other is likely one that LLVM refuses in a `#spirv.vce`.
+                Ok(name) if name == "SPV_KHR_non_semantic_info" || grammar::extensions().any(|known| known == name) => {
+                    self.requirements.extensions.push(cx.name(name));
                 }
                 _ => self.raw_global(instruction)?,
             },

@@ -8,11 +8,15 @@ use spirlow_dialects::row::{AttrForm, AttrSlot, Count, Encoding, Row, Traits};
 use spirlow_dialects::spv::{self, raw};
 use spirlow_dialects::{all_rows, row};
 use spirlow_ir::{Attr, Block, Loc, Name, NamedAttr, NewOp, Op, OpKind, Result, Type, Value, Values, bail};
+use spirv::ImageOperands;
 
 use super::annotations::Target;
 use super::{Attrs, Decoder, What, misplaced};
 use crate::binary::Instruction;
 use crate::correspondence::{CL, GL, Slots};
+
+/// LLVM refuses the arguments of any other.
+const LLVM_IMAGE_OPERANDS: u32 = ImageOperands::BIAS.union(ImageOperands::LOD).union(ImageOperands::GRAD).bits();
 
 /// The op for an opcode, or for the number of an instruction in the first or the second extended set.
 fn op_of(set: u32, number: u32) -> Option<OpKind> {
@@ -145,6 +149,12 @@ impl Decoder<'_> {
         let Some(row) = row(kind).filter(|row| row.traits.contains(Traits::TERMINATOR) == of_block.is_some()) else {
             return Ok(None);
         };
+        // LLVM refuses this in the first block of a region, where it stands if a selection before it never ends.
+        if kind == spv::Unreachable
+            && self.ir.parent_region(block).and_then(|region| self.ir.entry(region)) == Some(block)
+        {
+            return Ok(None);
+        }
         let (mut operands, mut attrs) = (Values::new(), Attrs::new());
         if result == Some(Type::NONE)
             || self.deal(instruction, skipped, result, row, &mut operands, &mut attrs).is_none()
@@ -202,6 +212,7 @@ impl Decoder<'_> {
                 continue;
             };
             let value = match slot.form {
+                AttrForm::Enum(spv::attrs::IMAGE_OPERANDS) if word & !LLVM_IMAGE_OPERANDS != 0 => return None,
                 AttrForm::Enum(mnemonic) => self.enum_attr(mnemonic, if is_id { self.uint(word)? } else { word })?,
                 AttrForm::SymbolRef if is_id && self.definition(word).is(spirv::Op::Function) => {
                     cx.symbol_attr(self.symbol(word))

@@ -45,6 +45,12 @@ impl<'a> Decoder<'a> {
     }
 
     fn spell_pointer(&mut self, pointer: &Instruction<'_>, class: u32) -> Option<Type> {
+        if self.types.pointed_ahead.is_empty() {
+            let announced = self.binary.instructions().filter(|next| next.is(Op::TypeForwardPointer));
+            let pointers =
+                announced.map(|next| self.definition(next.inputs[0])).filter(|pointer| pointer.is(Op::TypePointer));
+            self.types.pointed_ahead = pointers.map(|pointer| pointer.inputs[1]).collect();
+        }
         let mut expansion = Expansion { class, parts: 0, depth: 0, path: Vec::new() };
         self.expand(pointer.id, &mut expansion)?;
         let entry = self.entry_mut(pointer.id);
@@ -75,11 +81,8 @@ impl<'a> Decoder<'a> {
             (ty.inputs[0] == expansion.class && !pointee.is(Op::TypeArray) && !pointee.is(Op::TypeRuntimeArray))
                 .then_some(())?;
         }
-        // Only a struct with a name is written short where it recurs.
-        let recurs = |around: &[u32]| around[0] == expansion.path[0] && around[1] == id;
-        if expansion.path.windows(2).any(recurs)
-            || ty.is(Op::TypeStruct) && self.is_identified(id) && expansion.path.contains(&id)
-        {
+        // Only an identified struct is written short where it recurs.
+        if expansion.path.contains(&id) && (self.types.pointed_ahead.contains(&id) || self.first_name(id).is_some()) {
             return Some(());
         }
         expansion.path.push(id);
@@ -88,10 +91,5 @@ impl<'a> Decoder<'a> {
         }
         expansion.path.pop();
         Some(())
-    }
-
-    fn is_identified(&self, id: u32) -> bool {
-        self.first_name(id).is_some()
-            || matches!(self.entry(id).what, What::Type(ty) if matches!(self.cx.ty(ty), TypeKind::IdentifiedStruct(_)))
     }
 }

@@ -93,12 +93,12 @@ impl Decoder<'_> {
             let place = self.binary.place(id);
             !self.function.holds(place)
                 || place <= nodes[0].terminator
-                || (node.body.start..=node.terminator).contains(&place)
+                || (node.body.start..node.end).contains(&place)
                 || self.binary.opcode(place) == Op::Label
         };
         let mut unreachable = nodes.iter().zip(facts).filter(|(_, facts)| !facts.reachable);
         unreachable.all(|(node, _)| {
-            self.binary.range(node.body.start..node.terminator + 1).filter(|next| !next.is(Op::Phi)).all(|next| {
+            self.binary.range(node.body.start..node.end).filter(|next| !next.is(Op::Phi)).all(|next| {
                 next.inputs
                     .iter()
                     .zip(next.kinds)
@@ -128,6 +128,7 @@ impl Decoder<'_> {
             && is_plain
             && reach.targets.within(first, merge)
             && before.merge.is_none()
+            && before.end == before.terminator + 1
             && self.binary.opcode(before.terminator) == Op::Branch
             && before.successors[..] == [first]
             && facts[header].incoming == 2

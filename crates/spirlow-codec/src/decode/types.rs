@@ -3,6 +3,7 @@
 //! Equal types of the IR are one type of the binary. So of two declarations that must stay apart, the second one
 //! gets a name or a raw form.
 
+use rustc_hash::FxHashSet;
 use spirlow_dialects::grammar::{Category, Kind, Version};
 use spirlow_dialects::spv::classes::{is_any_float, is_number, is_scalar, is_spirv_type, vector_parts};
 use spirlow_dialects::spv::raw;
@@ -37,7 +38,9 @@ pub(super) struct Types {
 
     /// Whether forward pointers are to be pointers to identified structs.
     pub spell_recursion: bool,
-    /// How many of those wait for their `OpTypePointer`.
+    /// The ids of those structs, once the first forward pointer is met.
+    pub pointed_ahead: FxHashSet<u32>,
+    /// How many forward pointers wait for their `OpTypePointer`.
     pub open_pointers: usize,
     pub gave_up: bool,
 }
@@ -53,6 +56,7 @@ impl Types {
             struct_attrs: Vec::new(),
             explicit_blocks: false,
             spell_recursion,
+            pointed_ahead: FxHashSet::default(),
             open_pointers: 0,
             gave_up: false,
         }
@@ -240,7 +244,7 @@ impl<'a> Decoder<'a> {
             body.members.push(Member { ty, offset: None, decorations: Vec::new() });
         }
         self.take_struct_decorations(&mut body, notes);
-        if notes.is_empty() && promised.is_none() {
+        if notes.is_empty() && promised.is_none() && !self.types.pointed_ahead.contains(&instruction.id) {
             let literal = self.cx.intern_type(TypeKind::Struct(body.clone()));
             if self.claim(literal, &[]) {
                 return Ok(Some(literal));

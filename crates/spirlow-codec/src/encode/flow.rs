@@ -76,14 +76,11 @@ impl<'a> Encoder<'a> {
 
         let places: FxHashMap<Block, usize> = blocks.iter().copied().zip(0..).collect();
         let numbered = |block| ir.terminator(block).is_some_and(|op| ir.attr(op, self.keys.label).is_some());
-        let reached = cfg::reverse_post_order(ir, region);
-        let (mut live, mut entered) = (vec![false; blocks.len()], vec![false; blocks.len()]);
+        let cfg::Dominators { order: reached, parents, .. } = cfg::Dominators::of(ir, region);
+        let in_order =
+            reached.iter().zip(parents).all(|(block, parent)| places[&reached[parent as usize]] <= places[block]);
+        let mut live = vec![false; blocks.len()];
         reached.iter().for_each(|block| live[places[block]] = true);
-        let mut in_order = true;
-        for (index, &block) in blocks.iter().enumerate().filter(|&(index, _)| live[index]) {
-            in_order &= index == 0 || entered[index];
-            cfg::successors(ir, block).iter().for_each(|to| entered[places[to]] = true);
-        }
 
         let mut kept = live.clone();
         let seeds = (0..blocks.len()).filter(|&index| index + declared >= blocks.len() || numbered(blocks[index]));
@@ -167,16 +164,18 @@ impl<'a> Encoder<'a> {
             self.out.emit(Section::Body, spirv::Op::Branch, &[rest])?;
             self.start_label(rest)?;
         }
+        let trails = |&&op: &&Op| ir.kind(op) == spv::raw::Inst && ir.attr(op, self.keys.after_terminator).is_some();
+        let (ops, trailing) = ops.split_at(ops.len() - ops.iter().rev().take_while(trails).count());
         for &op in ops {
             let done = if is_construct(op) { self.construct(op) } else { self.instruction(op) };
             done.map_err(|error| error.or_at(ir.loc(op)))?;
         }
         self.function.in_prologue = false;
         match ir.successors(terminator) {
-            [] => self.instruction(terminator),
-            _ => self.branch(terminator, merge),
+            [] => self.instruction(terminator).map_err(at_end)?,
+            _ => self.branch(terminator, merge).map_err(at_end)?,
         }
-        .map_err(at_end)
+        trailing.iter().try_for_each(|&op| self.instruction(op).map_err(|error| error.or_at(ir.loc(op))))
     }
 
     fn declared_merge(&mut self, terminator: Op) -> Result<Option<Merge>> {

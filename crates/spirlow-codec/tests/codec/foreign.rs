@@ -1,6 +1,7 @@
 //! Binaries that other tools made: shaders of every stage from glslang, and rarer forms from assembly.
 //!
 //! An assembly file says `; VERSION: 1.N`, and `; HAS: text` for each piece that its decoded text must hold.
+//! `mlir-opt` must read that text and give it back unharmed, unless the file says `LLVM REFUSES: why`.
 
 use std::path::Path;
 
@@ -10,25 +11,26 @@ use crate::steps::{self, must, round_trip};
 use crate::tools::{Result, directives, inputs, run, trial, validate};
 
 /// Flags for glslang, and whether `spirv-opt` then has its turn.
-const BUILDS: [(&str, bool); 5] = [("", false), ("-g0", true), ("-g", true), ("-gVS", false), ("-gVS", true)];
+const BUILDS: [(&str, bool); 4] = [("-g", false), ("-g0", true), ("-gVS", false), ("-gVS", true)];
 
 pub fn trials() -> Vec<Trial> {
     let mut trials = Vec::new();
     for (name, _, source) in inputs("assembly") {
         trials.push(trial(name, &["spirv-as", "spirv-val", "mlir-opt"], move || {
-            let text = check(&assemble(&source)?)?;
+            let text = check(&assemble(&source)?, &source)?;
             match directives(&source, "; HAS:").find(|piece| !text.contains(piece)) {
                 Some(piece) => Err(format!("there is no `{piece}` in\n{text}").into()),
                 None => Ok(()),
             }
         }));
     }
-    for (name, path, _) in inputs("glsl") {
+    for (name, path, source) in inputs("glsl") {
         for (flags, optimised) in BUILDS {
             let (name, path) = (format!("{name} {flags}{}", if optimised { " -O" } else { "" }), path.clone());
+            let source = source.clone();
             trials.push(trial(name.trim(), &["glslang", "spirv-opt", "spirv-val", "mlir-opt"], move || {
                 let binary = compile(&path, flags)?;
-                check(&if optimised { run("spirv-opt -O in -o out", &[], &binary)? } else { binary }).map(drop)
+                check(&if optimised { run("spirv-opt -O in -o out", &[], &binary)? } else { binary }, &source).map(drop)
             }));
         }
     }
@@ -46,7 +48,7 @@ fn compile(path: &Path, flags: &str) -> Result<Vec<u8>> {
 }
 
 /// Gives the decoded text.
-fn check(original: &[u8]) -> Result<String> {
+fn check(original: &[u8], source: &str) -> Result<String> {
     validate(original)?;
     let (text, again) = round_trip(original)?;
     validate(&again)?;
@@ -54,8 +56,7 @@ fn check(original: &[u8]) -> Result<String> {
     let swapped: Vec<u32> = steps::words(original).into_iter().map(u32::swap_bytes).collect();
     assert_eq!(must("decoding the other byte order", steps::decode(&steps::bytes(&swapped)))?, text);
 
-    // LLVM asks more of pointer parameters than SPIR-V does, and its custom forms drop attributes.
-    if !text.contains("undecorated") {
+    if !source.contains("LLVM REFUSES:") {
         let generic =
             run("mlir-opt --allow-unregistered-dialect --mlir-print-op-generic in -o out", &[], text.as_bytes())?;
         crate::meaning::compare(

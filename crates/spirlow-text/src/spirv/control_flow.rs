@@ -84,7 +84,7 @@ pub(super) const SWITCH: Syntax = Syntax {
             p.text(if index > 0 { "," } else { "" });
             p.newline();
             match index.checked_sub(1) {
-                Some(case) => write!(p, "  {}: ", *literals.get(case)? as u64 & mask),
+                Some(case) => write!(p, "  {}: ", (*literals.get(case)? as u64 & mask) as i64),
                 None => p.text("  default: "),
             }
             p.successor_with_operands(target, passed);

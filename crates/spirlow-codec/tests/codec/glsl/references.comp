@@ -2,6 +2,7 @@
 #extension GL_EXT_buffer_reference2 : require
 #extension GL_EXT_shader_explicit_arithmetic_types_int64 : require
 // Structs that point to themselves and to each other.
+// LLVM REFUSES: a pointer parameter with no aliasing decoration
 layout(local_size_x = 1) in;
 layout(buffer_reference) buffer List;
 layout(buffer_reference) buffer Tree;
