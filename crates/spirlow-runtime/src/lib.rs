@@ -18,7 +18,8 @@
 //! ```
 //!
 //! A kernel is trusted as native code is: a driver need not stop one that indexes out of bounds, and on a CPU
-//! driver it runs inside this process.
+//! driver it runs inside this process. Two such drivers that bring different versions of LLVM, as lavapipe and PoCL
+//! may, crash when both are loaded: give each API a process of its own there.
 
 #![warn(missing_docs)]
 

@@ -74,7 +74,7 @@ impl Plan {
             workgroup_size,
             grid,
             buffers: Vec::new(),
-            push_constants: vec![0; kernel.push_constant_bytes.next_multiple_of(4) as usize],
+            push_constants: vec![0; (kernel.push_constant_bytes as usize).next_multiple_of(4)],
             parameters: BTreeMap::new(),
             results: Vec::new(),
         };

@@ -3,7 +3,7 @@
 use std::process::Command;
 
 use spirlow::{Binary, IndexWidth, Reflection, Scalars};
-use spirlow_runtime::{Device, ErrorKind, Value};
+use spirlow_runtime::{Array, DType, Device, ErrorKind, Value};
 
 use crate::harness::{Driver, EVERYWHERE, NATIVE, OPENCL, Suite, VULKAN, array, pipe, row};
 
@@ -12,6 +12,7 @@ pub fn add(suite: &mut Suite) {
     suite.add("launch::open_sizes_strides_and_offset", EVERYWHERE, open_sizes_strides_and_offset);
     suite.add("launch::fixed_strides_and_padded_vectors", NATIVE, fixed_strides_and_padded_vectors);
     suite.add("launch::narrow_and_index_elements", EVERYWHERE, narrow_and_index_elements);
+    suite.add("launch::lanes_lie_where_the_reflection_says", EVERYWHERE, lanes_lie_where_the_reflection_says);
     suite.add("launch::sets_uniforms_addresses_and_aliases", &[VULKAN], sets_uniforms_addresses_and_aliases);
     suite.add("launch::repeats_and_resets", NATIVE, repeats_and_resets);
     suite.add("launch::empty_arrays_and_grids", NATIVE, empty_arrays_and_grids);
@@ -109,6 +110,50 @@ fn narrow_and_index_elements(driver: &Driver) {
     );
     let out = driver.run(&text, [3, 1, 1], &[row(&[-8i8, 7, -1]), row(&[0i64; 3]), row(&[false, true, false])]);
     assert_eq!((out.get(0), out.get(1), out.get(2)), (vec![-8i8, 7, -1], vec![-8i64, 7, -1], vec![true, false, true]));
+}
+
+/// For each vector type, the kernel copies the last lane of each of three elements to a memref of scalars.
+fn lanes_lie_where_the_reflection_says(driver: &Driver) {
+    let vectors: [(&[usize], &str, DType); 11] = [
+        (&[3], "i1", DType::Bool),
+        (&[3], "i4", DType::U8),
+        (&[8], "i4", DType::U8),
+        (&[3], "i8", DType::U8),
+        (&[2], "i8", DType::U8),
+        (&[2, 3], "i16", DType::U16),
+        (&[3], "bf16", DType::U16),
+        (&[3], "f16", DType::F16),
+        (&[1], "i32", DType::I32),
+        (&[5], "i32", DType::I32),
+        (&[8], "i32", DType::I32),
+    ];
+    let (mut inputs, mut body, mut arguments, mut expected) = (Vec::new(), String::new(), Vec::new(), Vec::new());
+    for (n, (lanes, scalar, dtype)) in vectors.into_iter().enumerate() {
+        let vector = format!("vector<{}{scalar}>", lanes.iter().map(|lanes| format!("{lanes}x")).collect::<String>());
+        let last = format!("{:?}", lanes.iter().map(|lanes| lanes - 1).collect::<Vec<_>>());
+        inputs.push(format!("%from{n}: memref<3x{vector}>, %to{n}: memref<3x{scalar}>"));
+        body += &format!(
+            "%v{n} = memref.load %from{n}[%x] : memref<3x{vector}>
+             %s{n} = vector.extract %v{n}{last} : {scalar} from {vector}
+             memref.store %s{n}, %to{n}[%x] : memref<3x{scalar}>\n"
+        );
+        // The number is in the highest byte, so that no float is subnormal.
+        let item = |number: usize| {
+            let value = if dtype == DType::Bool { number % 2 } else { number % 11 + 4 };
+            (1..=dtype.size()).map(move |byte| if byte == dtype.size() { value as u8 } else { 0 })
+        };
+        let count: usize = lanes.iter().product();
+        let from = Array::from_bytes(dtype, &[&[3], lanes].concat(), (0..3 * count).flat_map(item).collect());
+        let to = Array::from_bytes(dtype, &[3], vec![0; 3 * dtype.size()]);
+        arguments.extend([from, to].map(|array| Value::from(array.unwrap())));
+        expected.push((1..=3).flat_map(|element| item(element * count - 1)).collect::<Vec<_>>());
+    }
+    let binary = driver.compile(&kernel(&inputs.join(", "), &body));
+    let mut launch = driver.device.prepare(&binary, "k", [3, 1, 1], &arguments).unwrap();
+    launch.run().unwrap();
+    for (n, expected) in expected.iter().enumerate() {
+        assert_eq!(launch.read(2 * n + 1).unwrap().bytes(), expected, "{}", inputs[n]);
+    }
 }
 
 fn sets_uniforms_addresses_and_aliases(driver: &Driver) {
