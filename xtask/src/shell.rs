@@ -44,7 +44,7 @@ pub fn example_crates() -> Result<Vec<PathBuf>> {
     Ok(crates)
 }
 
-pub fn describe(command: &Command) -> String {
+fn describe(command: &Command) -> String {
     let words = std::iter::once(command.get_program()).chain(command.get_args());
     words.map(OsStr::to_string_lossy).collect::<Vec<_>>().join(" ")
 }

@@ -1,7 +1,7 @@
 //! Runs every test and every example crate, and accounts for those that were left out.
 
 use std::io::{BufRead, BufReader};
-use std::process::Stdio;
+use std::process::{Command, Stdio};
 
 use crate::Result;
 use crate::shell::{cargo, cargo_in, example_crates};
@@ -19,6 +19,21 @@ struct Tally {
 }
 
 impl Tally {
+    /// Runs a `cargo test`, and counts its output while showing it.
+    fn run_tests(&mut self, command: &mut Command) -> Result {
+        let failed_before = self.failed.len();
+        let mut tests = command.stdout(Stdio::piped()).spawn()?;
+        for line in BufReader::new(tests.stdout.take().ok_or("cargo has no output")?).split(b'\n') {
+            let line = String::from_utf8_lossy(&line?).into_owned();
+            println!("{line}");
+            self.count(line.trim_end());
+        }
+        if !tests.wait()?.success() && self.failed.len() == failed_before {
+            self.failed.push("cargo test: a build or a test binary ended early".into());
+        }
+        Ok(())
+    }
+
     /// Counts a line such as `test name ... ok`.
     fn count(&mut self, line: &str) {
         let Some((name, verdict)) = line.strip_prefix("test ").and_then(|rest| rest.rsplit_once(" ... ")) else {
@@ -35,16 +50,7 @@ impl Tally {
 
 pub fn run() -> Result {
     let mut tally = Tally::default();
-    let mut tests = cargo("test --workspace --no-fail-fast").stdout(Stdio::piped()).spawn()?;
-    for line in BufReader::new(tests.stdout.take().ok_or("cargo has no output")?).split(b'\n') {
-        let line = String::from_utf8_lossy(&line?).into_owned();
-        println!("{line}");
-        tally.count(line.trim_end());
-    }
-    if !tests.wait()?.success() && tally.failed.is_empty() {
-        tally.failed.push("cargo test: a build or a test binary ended early".into());
-    }
-
+    tally.run_tests(&mut cargo("test --workspace --no-fail-fast"))?;
     for folder in example_crates()? {
         let name = format!("example {}", folder.file_name().unwrap_or_default().display());
         println!("\n{name}:");
@@ -52,6 +58,9 @@ pub fn run() -> Result {
             Some(0) => tally.passed += 1,
             Some(LEFT_OUT) => tally.left_out.push(name),
             _ => tally.failed.push(name),
+        }
+        if folder.join("tests").exists() {
+            tally.run_tests(&mut cargo_in(&folder, "test --test *"))?;
         }
     }
 
