@@ -1,0 +1,1 @@
+pub fn add(_: &mut crate::harness::Suite) {}
