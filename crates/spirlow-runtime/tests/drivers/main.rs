@@ -3,6 +3,7 @@
 
 mod graphs;
 mod harness;
+mod lanes;
 mod launch;
 mod lowering;
 mod memory;
@@ -15,5 +16,6 @@ fn main() -> std::process::ExitCode {
     launch::add(&mut suite);
     lowering::add(&mut suite);
     memory::add(&mut suite);
+    lanes::add(&mut suite);
     suite.run()
 }

@@ -200,7 +200,7 @@ pub const KINDS: &[Kind] = &[
 /// Terms whose reduction is exact in any order. Those of a minimum or maximum of floats have a NaN among them.
 pub fn terms(&(name, on_floats, _): &Kind, count: usize) -> Vec<f64> {
     let term = |position: usize| match name {
-        "mul" => [2.0, -1.0, 1.0, if on_floats { 0.5 } else { 1.0 }][position * position % 7 % 4].powi((position < 40).into()),
+        "mul" => [2f64, -1.0, 1.0, if on_floats { 0.5 } else { 1.0 }][position * position % 7 % 4].powi((position < 40).into()),
         "and" => f64::from(!(1 << (position % 5))),
         _ if name.ends_with('f') && position == 5 => f64::NAN,
         _ => mixed(1, position).into(),
