@@ -61,7 +61,7 @@ fn adapt(c: &mut Converter<'_>, op: Op, mut rest: &str) -> Result<(String, Value
         format.extend([text, "%", options]);
         if conversion != '%' {
             if arguments.len() == given {
-                return c.decline(format!("its format has more conversions than its {given} arguments"));
+                return c.decline("its format has more conversions than arguments");
             }
             let value = argument(c, c.b.ir.operand(op, arguments.len()), length, conversion)?;
             let ty = c.b.type_of(value);
