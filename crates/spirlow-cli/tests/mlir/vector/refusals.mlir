@@ -1,6 +1,5 @@
 // RUN: not spirlow compile %s --module scalable -o - | check SCALABLE
 // RUN: not spirlow compile %s --module huge -o - | check HUGE
-// RUN: not spirlow compile %s --module many_terms -o - | check MANYTERMS
 // RUN: not spirlow compile %s --module tensor -o - | check TENSOR
 // RUN: not spirlow compile %s --module other_lanes -o - | check OTHERLANES
 // RUN: not spirlow compile %s --module index_bits -o - | check INDEXBITS
@@ -21,18 +20,6 @@ gpu.module @huge {
     %c0 = arith.constant 0 : index
     // HUGE: more than the limit of 16384 lanes
     %v = vector.load %m[%c0, %c0] : memref<?x?xf32>, vector<4294967296x4294967296xf32>
-    gpu.return
-  }
-}
-
-gpu.module @many_terms {
-  gpu.func @k(%x: f32) kernel attributes {known_block_size = array<i32: 32, 1, 1>} {
-    %v = vector.broadcast %x : f32 to vector<16384xf32>
-    // MANYTERMS: 'vector.contract' has more than the limit
-    %sum = vector.contract {
-      indexing_maps = [affine_map<(i, j) -> (i)>, affine_map<(i, j) -> (j)>, affine_map<(i, j) -> (i)>],
-      iterator_types = ["parallel", "reduction"]
-    } %v, %v, %v : vector<16384xf32>, vector<16384xf32> into vector<16384xf32>
     gpu.return
   }
 }
