@@ -125,7 +125,17 @@ pub(super) fn element_pointer(c: &mut Converter<'_>, op: Op, position: usize) ->
     if buffer.cells.packed_bits.is_some() {
         return c.decline("the target cannot address elements this narrow");
     }
-    let (base, index) = (c.operand(op, position)?, linear_index(c, op, position)?);
+    cell_pointer(c, op, position)
+}
+
+/// Like [`element_pointer`], but where elements share a word it points to that word.
+pub(super) fn cell_pointer(c: &mut Converter<'_>, op: Op, position: usize) -> Result<Value> {
+    let buffer = c.types.buffer(c.b.ir.operand_type(op, position))?;
+    let (base, mut index) = (c.operand(op, position)?, linear_index(c, op, position)?);
+    if let Some(bits) = buffer.cells.packed_bits {
+        let per_word = c.int(c.types.index, (32 / bits).into());
+        index = c.b.value(spv::UDiv, c.types.index, &[index, per_word]);
+    }
     Ok(if !c.is_opencl() {
         let member = c.int(Type::I32, 0);
         c.b.value(spv::AccessChain, buffer.cell_pointer, &[base, member, index])

@@ -34,9 +34,6 @@ pub(super) fn convert(c: &mut Converter<'_>, op: Op) -> Result<()> {
     let value = match (Dimension::of(c.cx, c.b.ir, op, Name::DIMENSION), c.workgroup_size) {
         (None, _) => load(c, built_in, Type::I32),
         (Some(axis), Some(size)) if kind == gpu::BLOCK_DIM => c.int(index, size[axis as usize].into()),
-        (Some(_), None) if kind == gpu::BLOCK_DIM && !c.is_opencl() && !c.is_partial() => {
-            return c.decline("outside a kernel, Vulkan has no workgroup size; pass it as an argument");
-        }
         (Some(axis), _) => {
             // OpenCL's are of type `size_t`.
             let lane = if c.is_opencl() { c.cx.int_type(c.types.options.address_width) } else { Type::I32 };

@@ -8,7 +8,8 @@ use spirv::{Capability, CooperativeMatrixLayout, CooperativeMatrixOperands};
 
 use super::int_attr;
 use crate::convert::Converter;
-use crate::convert::memory::{access_attrs, element_pointer, extract};
+use crate::convert::memory::{access_attrs, cell_pointer, extract};
+use crate::convert::types::Buffer;
 use crate::convert::vector::insert;
 use crate::emit::{Emit, known_int};
 
@@ -36,7 +37,7 @@ pub(super) fn convert(c: &mut Converter<'_>, op: Op) -> Result<()> {
 /// A load or a store, whose memref is the operand at `position`.
 fn access(c: &mut Converter<'_>, op: Op, position: usize, instruction: OpKind) -> Result<()> {
     use StorageClass::{CrossWorkgroup, PhysicalStorageBuffer, StorageBuffer, Workgroup};
-    let (cx, class) = (c.cx, c.types.class_of(c.b.ir.operand_type(op, position))?);
+    let (cx, Buffer { class, cells, .. }) = (c.cx, c.types.buffer(c.b.ir.operand_type(op, position))?);
     if !matches!(class, StorageBuffer | PhysicalStorageBuffer | Workgroup | CrossWorkgroup) {
         return c.decline(format!("a cooperative matrix cannot lie in the {class:?} storage class"));
     }
@@ -44,11 +45,16 @@ fn access(c: &mut Converter<'_>, op: Op, position: usize, instruction: OpKind) -
     else {
         return c.decline("its 'leadDimension' is negative or does not fit 32 bits");
     };
-    let mut operands = Values::from_slice(&[element_pointer(c, op, position)?]);
+    // The stride counts what the pointer points to, which may be words of several elements.
+    let per_cell = cells.packed_bits.map_or(1, |bits| i64::from(32 / bits));
+    if stride % per_cell != 0 {
+        return c.decline("its 'leadDimension' is no whole number of the words that hold its elements here");
+    }
+    let mut operands = Values::from_slice(&[cell_pointer(c, op, position)?]);
     if instruction == spv::KHRCooperativeMatrixStore {
         operands.push(c.operand(op, 0)?);
     }
-    operands.push(c.int(Type::I32, stride));
+    operands.push(c.int(Type::I32, stride / per_cell));
 
     let layout = match c.b.ir.attr(op, cx.name("transpose")) {
         Some(_) => CooperativeMatrixLayout::ColumnMajorKHR,

@@ -3,6 +3,7 @@
 //! Neither takes all of C's formats, and the width of `index` is not the author's to know. So each conversion gets the
 //! length that its argument has here, whatever length was written.
 
+use spirlow_dialects::grammar::Version;
 use spirlow_dialects::{arith, spell_type, spv};
 use spirlow_ir::{Op, Result, StorageClass, Type, TypeKind, Value, Values};
 use spirv::Capability;
@@ -16,14 +17,11 @@ pub(super) fn convert(c: &mut Converter<'_>, op: Op) -> Result<()> {
     let Some(written) = c.b.ir.attr(op, cx.name("format")).and_then(|format| cx.name_value(format)) else {
         return c.decline("its format is not UTF-8");
     };
-    let (format, arguments) = match cx.text(written) {
-        written if c.is_partial() => (written.to_owned(), c.operands(op)?),
-        written => adapt(c, op, written.split('\0').next().unwrap_or_default())?,
-    };
-    if c.is_opencl() || c.is_partial() {
+    let (format, arguments) = adapt(c, op, cx.text(written).split('\0').next().unwrap_or_default())?;
+    if c.is_opencl() {
         return opencl(c, &format, &arguments);
     }
-    if c.env.version() < spirlow_dialects::grammar::Version::V1_6
+    if c.env.version() < Version::V1_6
         && !c.env.allows_extension("SPV_KHR_non_semantic_info")
     {
         return c.decline("it needs the SPV_KHR_non_semantic_info extension, which the target lacks");
