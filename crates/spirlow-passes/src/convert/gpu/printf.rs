@@ -21,9 +21,7 @@ pub(super) fn convert(c: &mut Converter<'_>, op: Op) -> Result<()> {
     if c.is_opencl() {
         return opencl(c, &format, &arguments);
     }
-    if c.env.version() < Version::V1_6
-        && !c.env.allows_extension("SPV_KHR_non_semantic_info")
-    {
+    if c.env.version() < Version::V1_6 && !c.env.allows_extension("SPV_KHR_non_semantic_info") {
         return c.decline("it needs the SPV_KHR_non_semantic_info extension, which the target lacks");
     }
     let instruction = ["NonSemantic.DebugPrintf", "DebugPrintf", &format].map(|text| cx.string_attr(text));

@@ -66,7 +66,8 @@ impl Lanes {
     /// Defines `%name` from the words of `%in` at `%name.at`.
     fn load(&self, name: char) -> String {
         let flat = |lane| format!("vector<{}x{lane}>", self.count());
-        let (mut text, mut held) = (format!("%{name}.i32 = vector.load %in[%{name}.at] : memref<?xi32>, {}\n", flat("i32")), "i32");
+        let (mut text, mut held) =
+            (format!("%{name}.i32 = vector.load %in[%{name}.at] : memref<?xi32>, {}\n", flat("i32")), "i32");
         for (cast, _, lane) in self.casts() {
             writeln!(text, "%{name}.{lane} = arith.{cast} %{name}.{held} : {} to {}", flat(held), flat(lane)).unwrap();
             held = lane;
@@ -121,7 +122,8 @@ impl Batch {
     pub fn case(&mut self, ops: &str, operands: &[&Lanes], result: Lanes) {
         let mut ops = if ops.starts_with('%') { ops.to_owned() } else { format!("%r = {ops}") };
         let (mut text, invocations) = (String::new(), self.size.iter().product::<usize>());
-        let starts = operands.iter().scan(self.words.len(), |next, it| Some(std::mem::replace(next, *next + it.values.len())));
+        let starts =
+            operands.iter().scan(self.words.len(), |next, it| Some(std::mem::replace(next, *next + it.values.len())));
         let places = ('a'..).zip(operands.iter().copied().zip(starts)).chain([('r', (&result, self.result_words()))]);
         for (name, (value, start)) in places.collect::<Vec<_>>() {
             assert_eq!(value.values.len(), value.count() * invocations, "%{name} of {ops}");
@@ -141,7 +143,8 @@ impl Batch {
     #[track_caller]
     pub fn check(self, driver: &Driver) {
         let (Self { size: [x, y, z], body, functions, .. }, count) = (&self, self.result_words());
-        let numbers = (0..10).map(|n| format!("%c{n} = arith.constant {n} : index\n%n{n} = arith.addi %group, %c{n} : index\n"));
+        let numbers =
+            (0..10).map(|n| format!("%c{n} = arith.constant {n} : index\n%n{n} = arith.addi %group, %c{n} : index\n"));
         let text = format!(
             "gpu.module @m {{
                gpu.func @k(%in: memref<?xi32>, %out: memref<?xi32>) kernel
@@ -161,7 +164,8 @@ impl Batch {
         let words = driver.run(&text, [1; 3], &[row(&self.words), row(&vec![0x5555_5555; count])]).get::<i32>(1);
         let (mut words, mut misses) = (words.into_iter(), String::new());
         for (ops, expected) in &self.expected {
-            let value = |word: i32| if expected.is_float() { f32::from_bits(word as u32).into() } else { f64::from(word) };
+            let value =
+                |word: i32| if expected.is_float() { f32::from_bits(word as u32).into() } else { f64::from(word) };
             let found: Vec<f64> = words.by_ref().take(expected.values.len()).map(value).collect();
             if !found.iter().zip(&expected.values).all(|(x, y)| x == y || x.is_nan() && y.is_nan()) {
                 writeln!(misses, "{ops}\n   found {found:?}\nexpected {:?}", expected.values).unwrap();
@@ -200,7 +204,8 @@ pub const KINDS: &[Kind] = &[
 /// Terms whose reduction is exact in any order. Those of a minimum or maximum of floats have a NaN among them.
 pub fn terms(&(name, on_floats, _): &Kind, count: usize) -> Vec<f64> {
     let term = |position: usize| match name {
-        "mul" => [2f64, -1.0, 1.0, if on_floats { 0.5 } else { 1.0 }][position * position % 7 % 4].powi((position < 40).into()),
+        "mul" => [2f64, -1.0, 1.0, if on_floats { 0.5 } else { 1.0 }][position * position % 7 % 4]
+            .powi((position < 40).into()),
         "and" => f64::from(!(1 << (position % 5))),
         _ if name.ends_with('f') && position == 5 => f64::NAN,
         _ => mixed(1, position).into(),

@@ -49,7 +49,11 @@ fn reductions_of_other_lanes(driver: &Driver) {
     // Each step rounds, in the order of the lanes.
     case("add", lanes("3xbf16", [256, 1, 1]), lanes("bf16", [256]));
     let all = "vector.mask %c { vector.multi_reduction <add>, %a, %b [0, 1] : $a to $r } : $c -> $r";
-    batch.case(all, &[&counting("2x3xi32", 1), &lanes("i32", [100]), &lanes("2x3xi1", [1, 0, 0, 0, 1, 1])], lanes("i32", [112]));
+    batch.case(
+        all,
+        &[&counting("2x3xi32", 1), &lanes("i32", [100]), &lanes("2x3xi1", [1, 0, 0, 0, 1, 1])],
+        lanes("i32", [112]),
+    );
     batch.check(driver);
 }
 
@@ -81,7 +85,12 @@ fn contractions(driver: &Driver) {
     let matmul = |kind| contract("i, j, k", ["i, k", "k, j", "i, j"], kind);
     let product = grid(2, 5, |i, j| c(i * 5 + j) + sum(3, &|k| a(i * 3 + k) * b(k * 5 + j)));
     for [factor, total] in [["f32", "f32"], ["f16", "f32"], ["i8", "i32"]] {
-        case(&matmul("add"), [&format!("2x3x{factor}"), &format!("3x5x{factor}"), &format!("2x5x{total}")], None, product.clone());
+        case(
+            &matmul("add"),
+            [&format!("2x3x{factor}"), &format!("3x5x{factor}"), &format!("2x5x{total}")],
+            None,
+            product.clone(),
+        );
     }
     let types = ["2x3xi32", "3x5xi32", "2x5xi32"];
     let largest = grid(2, 5, |i, j| (0..3).map(|k| a(i * 3 + k) * b(k * 5 + j)).fold(c(i * 5 + j), i32::max));
@@ -102,12 +111,15 @@ fn contractions(driver: &Driver) {
 fn outer_products(driver: &Driver) {
     let mut batch = Batch::single();
     let (a, b, c) = (filled("3xf32", 1), filled("6xf32", 2), filled("3x6xf32", 3));
-    let each = |of: &dyn Fn(f64, f64, usize) -> f64| lanes("3x6xf32", grid(3, 6, |i, j| of(a.values[i] * b.values[j], c.values[i * 6 + j], j)));
+    let each = |of: &dyn Fn(f64, f64, usize) -> f64| {
+        lanes("3x6xf32", grid(3, 6, |i, j| of(a.values[i] * b.values[j], c.values[i * 6 + j], j)))
+    };
     batch.case("vector.outerproduct %a, %b : $a, $b", &[&a, &b], each(&|product, _, _| product));
     batch.case("vector.outerproduct %a, %b, %c : $a, $b", &[&a, &b, &c], each(&|product, old, _| product + old));
     let least = "vector.outerproduct %a, %b, %c {kind = #vector.kind<minnumf>} : $a, $b";
     batch.case(least, &[&a, &b, &c], each(&|product, old, _| product.min(old)));
-    let (masked, mask) = ("vector.mask %d { vector.outerproduct %a, %b, %c : $a, $b } : $d -> $r", grid(3, 6, |_, j| j as i32 % 2));
+    let (masked, mask) =
+        ("vector.mask %d { vector.outerproduct %a, %b, %c : $a, $b } : $d -> $r", grid(3, 6, |_, j| j as i32 % 2));
     batch.case(masked, &[&a, &b, &c, &lanes("3x6xi1", mask)], each(&|product, old, j| old + product * (j % 2) as f64));
     let operands = [&counting("5xi32", 0), &lanes("i32", [3]), &counting("5xi32", 10)];
     batch.case("vector.outerproduct %a, %b, %c : $a, $b", &operands, lanes("5xi32", [10, 14, 18, 22, 26]));

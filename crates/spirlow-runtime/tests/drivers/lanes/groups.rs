@@ -33,13 +33,17 @@ fn subgroup_size(driver: &Driver) -> usize {
     }";
     let found = driver.run(text, [1; 3], &[crate::harness::array(&[64, 4], &[0i32; 256])]).get::<i32>(0);
     let size = found[0] as usize;
-    assert_eq!(found, grid(INVOCATIONS, 4, |t, which| [size, INVOCATIONS.div_ceil(size), t / size, t % size][which] as i32));
+    assert_eq!(
+        found,
+        grid(INVOCATIONS, 4, |t, which| [size, INVOCATIONS.div_ceil(size), t / size, t % size][which] as i32)
+    );
     size
 }
 
 fn ids(driver: &Driver) {
     let queries = ["thread_id", "block_id", "block_dim", "grid_dim", "global_id"];
-    let defined = queries.map(|query| ["x", "y", "z"].map(|axis| format!("%{query}.{axis} = gpu.{query} {axis}\n")).concat());
+    let defined =
+        queries.map(|query| ["x", "y", "z"].map(|axis| format!("%{query}.{axis} = gpu.{query} {axis}\n")).concat());
     let listed = queries.map(|query| format!("%{query}.x, %{query}.y, %{query}.z"));
     let text = format!(
         "gpu.module @m {{
@@ -60,7 +64,8 @@ fn ids(driver: &Driver) {
         let (axis, global) = (entry % 3, [place % 2, place / 2 % 6, place / 12][entry % 3]);
         [global % size[axis], global / size[axis], size[axis], groups[axis], global][entry / 3] as i32
     });
-    let results = driver.run(&text, groups.map(|it| it as u32), &[crate::harness::array(&[8, 6, 2, 15], &[0i32; 1440])]);
+    let results =
+        driver.run(&text, groups.map(|it| it as u32), &[crate::harness::array(&[8, 6, 2, 15], &[0i32; 1440])]);
     assert_eq!(results.get::<i32>(0), expected);
 }
 
@@ -110,7 +115,8 @@ fn shuffles(driver: &Driver) {
     for ty in [("i1", 1), ("i8", 1), ("i64", 1), ("f16", 1), ("f64", 1), ("5xf32", 5), ("2xi16", 2)] {
         case("gpu.shuffle xor %a, %by, %width", ty, size, &|lane| lane ^ 3);
     }
-    let specific = "%lane = arith.index_cast %n2 : index to i32\n%r = gpu.subgroup_broadcast %a, specific_lane %lane : $a";
+    let specific =
+        "%lane = arith.index_cast %n2 : index to i32\n%r = gpu.subgroup_broadcast %a, specific_lane %lane : $a";
     batch.case(specific, &[&sent("6xi32", 6, Some)], sent("6xi32", 6, |t| Some(t - t % size + 2)));
     let first = "gpu.subgroup_broadcast %a, first_active_lane : $a";
     batch.case(first, &[&sent("index", 1, Some)], sent("index", 1, |t| Some(t - t % size)));
@@ -119,7 +125,8 @@ fn shuffles(driver: &Driver) {
 
 /// For each invocation, the reduction over all that `together` puts with it.
 fn reduced(values: &[f64], combine: fn(f64, f64) -> f64, together: impl Fn(usize, usize) -> bool) -> Vec<f64> {
-    let of = |t| (0..values.len()).filter(|&other| together(t, other)).map(|other| values[other]).reduce(combine).unwrap();
+    let of =
+        |t| (0..values.len()).filter(|&other| together(t, other)).map(|other| values[other]).reduce(combine).unwrap();
     (0..values.len()).map(of).collect()
 }
 
@@ -164,9 +171,13 @@ fn only_active_lanes_count(driver: &Driver) {
     let (mut batch, size) = (Batch::of([INVOCATIONS, 1, 1]), subgroup_size(driver));
     let values: Vec<f64> = (0..INVOCATIONS).map(|t| t as f64).collect();
     let sum: fn(f64, f64) -> f64 = |x, y| x + y;
-    for (op, combine) in [("subgroup_reduce add %a : (i32) -> i32", sum), ("subgroup_broadcast %a, first_active_lane : i32", f64::min)] {
-        let ops = format!("scf.if %b -> i32 {{\n%all = gpu.{op}\nscf.yield %all : i32\n}} else {{ scf.yield %a : i32 }}");
-        let expected = reduced(&values, combine, |t, other| t == other || t / size == other / size && t & other & 1 == 1);
+    for (op, combine) in
+        [("subgroup_reduce add %a : (i32) -> i32", sum), ("subgroup_broadcast %a, first_active_lane : i32", f64::min)]
+    {
+        let ops =
+            format!("scf.if %b -> i32 {{\n%all = gpu.{op}\nscf.yield %all : i32\n}} else {{ scf.yield %a : i32 }}");
+        let expected =
+            reduced(&values, combine, |t, other| t == other || t / size == other / size && t & other & 1 == 1);
         let is_odd = lanes("i1", (0..INVOCATIONS as i32).map(|t| t % 2));
         batch.case(&ops, &[&lanes("i32", values.clone()), &is_odd], lanes("i32", expected));
     }

@@ -23,7 +23,8 @@ fn square<T: spirlow_runtime::Scalar>(side: usize, seed: usize, of: fn(i32) -> T
 
 fn the_matmul_example(driver: &Driver) {
     let (tile, lanes) = sizes(driver);
-    let text = std::fs::read_to_string(concat!(env!("CARGO_MANIFEST_DIR"), "/../../examples/matmul_coop.mlir")).unwrap();
+    let text =
+        std::fs::read_to_string(concat!(env!("CARGO_MANIFEST_DIR"), "/../../examples/matmul_coop.mlir")).unwrap();
     let text = (text.replace("16x16", &format!("{tile}x{tile}")).replace("constant 16", &format!("constant {tile}")))
         .replace("32, 1, 1", &format!("{lanes}, 1, 1"));
     let half = |value| f16::from_f32(value as f32);
@@ -31,7 +32,10 @@ fn the_matmul_example(driver: &Driver) {
     let tiles = (256 / tile) as u32;
     let found = driver.run(&text, [tiles, tiles, 1], &arguments).get::<f32>(2);
     let [a, b, c] = [1, 2, 3].map(|seed| grid(256, 256, |i, j| mixed(seed, i * 256 + j)));
-    assert_eq!(found, grid(256, 256, |i, j| (c[i * 256 + j] + (0..256).map(|k| a[i * 256 + k] * b[k * 256 + j]).sum::<i32>()) as f32));
+    assert_eq!(
+        found,
+        grid(256, 256, |i, j| (c[i * 256 + j] + (0..256).map(|k| a[i * 256 + k] * b[k * 256 + j]).sum::<i32>()) as f32)
+    );
 }
 
 /// A kernel of one subgroup. In `body`, `$<f32 C>` is a matrix, `$[f32]` a memref for one, and `$lead` its stride.
@@ -49,7 +53,10 @@ fn kernel(driver: &Driver, elements: [&str; 3], body: &str) -> String {
     for element in ["f16", "f32", "i8", "si8", "ui8", "i32"] {
         text = text.replace(&format!("$[{element}]"), &format!("memref<{side}x{side}x{element}>"));
         for role in ["A", "B", "C"] {
-            text = text.replace(&format!("$<{element} {role}>"), &format!("!gpu.mma_matrix<{side}x{side}x{element}, \"{role}Op\">"));
+            text = text.replace(
+                &format!("$<{element} {role}>"),
+                &format!("!gpu.mma_matrix<{side}x{side}x{element}, \"{role}Op\">"),
+            );
         }
     }
     text.replace("$lead", &format!("leadDimension = {side} : index"))
@@ -73,7 +80,8 @@ fn matrices_elementwise(driver: &Driver) {
                 gpu.subgroup_mma_store_matrix %6, %out[%c0, %c0] {$lead, transpose} : $<f32 C>, $[f32]";
     let text = kernel(driver, ["f32", "f16", "f32"], &body.replace("$binary", "($<f32 C>, $<f32 C>) -> $<f32 C>"));
     let side = sizes(driver).0;
-    let arguments = [square(side, 1, |it| it as f32), square(side, 2, |it| f16::from_f32(it as f32)), square(side, 0, |_| 0f32)];
+    let arguments =
+        [square(side, 1, |it| it as f32), square(side, 2, |it| f16::from_f32(it as f32)), square(side, 0, |_| 0f32)];
     let expected = grid(side, side, |j, i| {
         let (x, y) = (mixed(1, i * side + j) as f32, mixed(2, j * side + i) as f32);
         (-((x * y).max(y) - x) / 2.0).min(2.0) + 2.0
@@ -92,7 +100,9 @@ fn matrices_of_bytes(driver: &Driver) {
         let text = kernel(driver, ["i8", "i8", "i32"], &body.replace("BYTE", byte));
         let arguments = [square(side, 1, |it| it as i8), square(side, 2, |it| it as i8), square(side, 3, |it| it)];
         let at = |seed, i: usize, j: usize| mixed(seed, i * side + j);
-        let expected = grid(side, side, |i, j| at(3, i, j) + (0..side).map(|k| (at(1, i, k) & bits) * (at(2, k, j) & bits)).sum::<i32>());
+        let expected = grid(side, side, |i, j| {
+            at(3, i, j) + (0..side).map(|k| (at(1, i, k) & bits) * (at(2, k, j) & bits)).sum::<i32>()
+        });
         assert_eq!(driver.run(&text, [1; 3], &arguments).get::<i32>(2), expected, "{byte}");
     }
 }

@@ -19,7 +19,8 @@ fn rearranging(driver: &Driver, lane: &str) {
     let mut batch = Batch::single();
     // The lanes of `%a` count from 0, and those of `%b` from 50.
     let mut case = |op: &str, shapes: &[&str], shape: &str, expected: Vec<usize>| {
-        let operands: Vec<_> = shapes.iter().zip([0, 50]).map(|(shape, first)| counting(&format!("{shape}{lane}"), first)).collect();
+        let operands: Vec<_> =
+            shapes.iter().zip([0, 50]).map(|(shape, first)| counting(&format!("{shape}{lane}"), first)).collect();
         let result = lanes(&format!("{shape}{lane}"), expected.into_iter().map(|value| value as i32));
         batch.case(&op.replace("$lane", lane), &operands.iter().collect::<Vec<_>>(), result);
     };
@@ -42,7 +43,12 @@ fn rearranging(driver: &Driver, lane: &str) {
     let slice = |list: &str| format!("vector.extract_strided_slice %a {{{list}}} : $a to $r");
     case(&slice("offsets = [1], sizes = [2], strides = [1]"), &["4x"], "2x", vec![1, 2]);
     case(&slice("offsets = [1], sizes = [2], strides = [1]"), &["4x3x"], "2x3x", (3..9).collect());
-    case(&slice("offsets = [1, 3], sizes = [2, 5], strides = [1, 1]"), &["4x9x"], "2x5x", grid(2, 5, |i, j| 12 + 9 * i + j));
+    case(
+        &slice("offsets = [1, 3], sizes = [2, 5], strides = [1, 1]"),
+        &["4x9x"],
+        "2x5x",
+        grid(2, 5, |i, j| 12 + 9 * i + j),
+    );
     let insert = |list: &str| format!("vector.insert_strided_slice %b, %a {{{list}}} : $b into $a");
     case(&insert("offsets = [1], strides = [1]"), &["4x", "2x"], "4x", vec![0, 50, 51, 3]);
     let patched = grid(6, 6, |i, j| if i > 3 && j > 2 { 50 + (i - 4) * 3 + j - 3 } else { i * 6 + j });
@@ -107,7 +113,8 @@ fn bitcasts(driver: &Driver) {
         batch.case("vector.bitcast %a : $a to $r", &[&wide], narrow);
     };
     let bytes: Vec<i8> = (0..24).map(|at: i32| (at * 37 - 100) as i8).collect();
-    let words = |count: usize| bytes[..count * 4].chunks(4).map(|it| i32::from_le_bytes([0, 1, 2, 3].map(|at| it[at] as u8)));
+    let words =
+        |count: usize| bytes[..count * 4].chunks(4).map(|it| i32::from_le_bytes([0, 1, 2, 3].map(|at| it[at] as u8)));
     both_ways(lanes("4xi8", bytes[..4].to_vec()), lanes("1xi32", words(1)));
     both_ways(lanes("2x12xi8", bytes.clone()), lanes("2x3xi32", words(6)));
     both_ways(lanes("4xi16", [1, -2, -3, 4]), lanes("2xi32", [1 - (2 << 16), (4 << 16) + 0xfffd]));
@@ -123,7 +130,11 @@ fn bitcasts(driver: &Driver) {
 fn wide_bitcasts(driver: &Driver) {
     let mut batch = Batch::single();
     batch.case("vector.bitcast %a : $a to $r", &[&lanes("2xi64", [5, -6])], lanes("4xi32", [5, 0, -6, -1]));
-    batch.case("vector.bitcast %a : $a to $r", &[&lanes("6xi32", [0, 0x3ff0_0000, 0, 0, 0, 1 << 30])], lanes("3xf64", [1, 0, 2]));
+    batch.case(
+        "vector.bitcast %a : $a to $r",
+        &[&lanes("6xi32", [0, 0x3ff0_0000, 0, 0, 0, 1 << 30])],
+        lanes("3xf64", [1, 0, 2]),
+    );
     batch.check(driver);
 }
 
@@ -136,8 +147,13 @@ fn elementwise(driver: &Driver) {
         batch.case("vector.fma %a, %a, %a : $a", &[&floats], each("f32", |x| x * x + x));
         batch.case("math.absf %a : $a", &[&floats], each("f32", i32::abs));
         batch.case("arith.uitofp %a : $a to $r", &[&ints], each("f32", |x| x & 255));
-        batch.case("%low, %r = arith.mului_extended %a, %a : $a", &[&ints], each("i8", |x| (((x & 255).pow(2)) >> 8) as i8 as i32));
-        let lesser = "%n = arith.negf %a : $a\n%less = arith.cmpf olt, %a, %n : $a\n%r = arith.select %less, %a, %n : MASK, $a";
+        batch.case(
+            "%low, %r = arith.mului_extended %a, %a : $a",
+            &[&ints],
+            each("i8", |x| (((x & 255).pow(2)) >> 8) as i8 as i32),
+        );
+        let lesser =
+            "%n = arith.negf %a : $a\n%less = arith.cmpf olt, %a, %n : $a\n%r = arith.select %less, %a, %n : MASK, $a";
         let mask = format!("vector<{}i1>", shape.trim_start_matches('x'));
         batch.case(&lesser.replace("MASK", &mask), &[&floats], each("f32", |x| -x.abs()));
         batch.case("arith.select %a, %b, %c : $b", &[&lanes("i1", [0]), &each("i8", |_| 9), &ints], each("i8", |x| x));
@@ -186,7 +202,11 @@ fn through_regions_and_calls(driver: &Driver) {
             "%f, %once = func.call @{name}(%a, %c, %b) : ($a, i1, $a) -> (i1, $a)
              %g, %r = func.call @{name}(%once, %f, %b) : ($a, i1, $a) -> (i1, $a)"
         );
-        batch.case(&call, &[&counting(&ty, 0), &counting(&ty, 10), &lanes("i1", [0])], lanes(&ty, (0..count).map(|x| 3 * x + 20)));
+        batch.case(
+            &call,
+            &[&counting(&ty, 0), &counting(&ty, 10), &lanes("i1", [0])],
+            lanes(&ty, (0..count).map(|x| 3 * x + 20)),
+        );
     }
     batch.check(driver);
 }

@@ -44,7 +44,12 @@ fn reads(driver: &Driver) {
     case(&read(""), &[], "xi32", vec![held(2, 3)]);
     case(&read(""), &[], "5xi32", grid(1, 5, |_, j| held(2, 3 + j)));
     case(&read("{in_bounds = [true, false]}"), &[], "2x4xi32", grid(2, 4, |i, j| held(2 + i, 3 + j)));
-    case("vector.transfer_read %own[%c3, %c4], %pad : memref<4x6xi32, 6>, $r", &[], "2x3xi32", grid(2, 3, |i, j| held(3 + i, 4 + j)));
+    case(
+        "vector.transfer_read %own[%c3, %c4], %pad : memref<4x6xi32, 6>, $r",
+        &[],
+        "2x3xi32",
+        grid(2, 3, |i, j| held(3 + i, 4 + j)),
+    );
     case(&read(&format!("{{{}}}", map("i"))), &[], "3xi32", grid(3, 1, |i, _| held(2 + i, 3)));
     case(&read(&format!("{{{}}}", map("j, i"))), &[], "4x3xi32", grid(4, 3, |j, i| held(2 + i, 3 + j)));
     let repeated = format!("{{in_bounds = [false, true], {}}}", map("i, 0"));
@@ -56,12 +61,32 @@ fn reads(driver: &Driver) {
     let mask = lanes("3x4xi1", grid(3, 4, |i, j| i32::from(is_set(i, j))));
     let masked = grid(4, 3, |j, i| if is_set(i, j) { held(2 + i, 3 + j) } else { PADDING });
     case(&read(&format!(", %b {{{}}}", map("j, i"))), &[&mask], "4x3xi32", masked.clone());
-    case(&format!("vector.mask %b {{ {} }} : $b -> $r", read(&format!("{{{}}}", map("j, i")))), &[&mask], "4x3xi32", masked);
+    case(
+        &format!("vector.mask %b {{ {} }} : $b -> $r", read(&format!("{{{}}}", map("j, i")))),
+        &[&mask],
+        "4x3xi32",
+        masked,
+    );
 
     let (mask, other) = (lanes("5xi1", [1, 0, 1, 1, 0]), counting("5xi32", 100));
-    case(&format!("vector.mask %b, %c {{ {} }} : $b -> $r", read("")), &[&mask, &other], "5xi32", vec![15, 101, 17, -1, 104]);
-    case("vector.maskedload %m[%n3, %n2], %b, %c : $m, $b, $c into $r", &[&mask, &other], "5xi32", vec![20, 101, 22, 23, 104]);
-    case("vector.expandload %m[%n3, %n2], %b, %c : $m, $b, $c into $r", &[&mask, &other], "5xi32", vec![20, 101, 21, 22, 104]);
+    case(
+        &format!("vector.mask %b, %c {{ {} }} : $b -> $r", read("")),
+        &[&mask, &other],
+        "5xi32",
+        vec![15, 101, 17, -1, 104],
+    );
+    case(
+        "vector.maskedload %m[%n3, %n2], %b, %c : $m, $b, $c into $r",
+        &[&mask, &other],
+        "5xi32",
+        vec![20, 101, 22, 23, 104],
+    );
+    case(
+        "vector.expandload %m[%n3, %n2], %b, %c : $m, $b, $c into $r",
+        &[&mask, &other],
+        "5xi32",
+        vec![20, 101, 21, 22, 104],
+    );
     let offsets = lanes("5xi8", [3, 99, -1, 0, -99]);
     let gather = "vector.gather %m[%n1, %n2][%d], %b, %c : $m, $d, $b, $c into $r";
     case(gather, &[&mask, &other, &offsets], "5xi32", vec![11, 101, 7, 8, 104]);
@@ -92,7 +117,12 @@ fn writes(driver: &Driver) {
     case("vector.maskedstore %m[%n1, %n1], %c, %b : $m, $c, $b", "5xi32", &[&mask], &[(7, 0), (9, 2), (10, 3)]);
     case("vector.compressstore %m[%n1, %n1], %c, %b : $m, $c, $b", "5xi32", &[&mask], &[(7, 0), (8, 2), (9, 3)]);
     let offsets = lanes("5xindex", [4, 1, 0, 2, 3]);
-    case("vector.scatter %m[%n1, %n1][%d], %c, %b : $m, $d, $c, $b", "5xi32", &[&mask, &offsets], &[(11, 0), (7, 2), (9, 3)]);
+    case(
+        "vector.scatter %m[%n1, %n1][%d], %c, %b : $m, $d, $c, $b",
+        "5xi32",
+        &[&mask, &offsets],
+        &[(11, 0), (7, 2), (9, 3)],
+    );
     batch.check(driver);
 }
 
