@@ -6,6 +6,7 @@
 // RUN: not spirlow compile %s --module too_few -o - | check TOOFEW
 // RUN: not spirlow compile %s --module wrong_type -o - | check WRONGTYPE
 // RUN: not spirlow compile %s --module string --target opencl2.2 -o - | check STRING
+// RUN: not spirlow compile %s --module flags -o - | check FLAGS
 
 // Ops that would hang, or give a result that depends on the device.
 
@@ -91,6 +92,14 @@ gpu.module @string {
   gpu.func @k(%x: i32) kernel attributes {known_block_size = array<i32: 32, 1, 1>} {
     // STRING: cannot print the conversion '%s'
     gpu.printf "%s", %x : i32
+    gpu.return
+  }
+}
+
+gpu.module @flags {
+  gpu.func @k(%x: i32) kernel attributes {known_block_size = array<i32: 32, 1, 1>} {
+    // FLAGS: on Vulkan a conversion takes a width and a precision, but not '%-5'
+    gpu.printf "%-5d", %x : i32
     gpu.return
   }
 }

@@ -53,6 +53,9 @@ fn adapt(c: &mut Converter<'_>, op: Op, mut rest: &str) -> Result<(String, Value
         let (length, after) = split_while(after, |it| "hljztL".contains(it));
         let mut characters = after.chars();
         let Some(conversion) = characters.next() else { return c.decline("its format ends inside a conversion") };
+        if !c.is_opencl() && options.contains(['-', '+', ' ', '#']) {
+            return c.decline(format!("on Vulkan a conversion takes a width and a precision, but not '%{options}'"));
+        }
         rest = characters.as_str();
         format.extend([text, "%", options]);
         if conversion != '%' {
@@ -60,8 +63,7 @@ fn adapt(c: &mut Converter<'_>, op: Op, mut rest: &str) -> Result<(String, Value
                 return c.decline("its format has more conversions than arguments");
             }
             let value = argument(c, c.b.ir.operand(op, arguments.len()), length, conversion)?;
-            let ty = c.b.type_of(value);
-            format.extend((ty == Type::I64 || ty == Type::F64 && !c.is_opencl()).then_some('l'));
+            format.extend((c.b.type_of(value) == Type::I64).then_some('l'));
             arguments.push(value);
         }
         format.push(conversion);
