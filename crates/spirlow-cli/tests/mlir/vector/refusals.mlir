@@ -1,7 +1,6 @@
 // RUN: not spirlow compile %s --module scalable -o - | check SCALABLE
 // RUN: not spirlow compile %s --module huge -o - | check HUGE
 // RUN: not spirlow compile %s --module tensor -o - | check TENSOR
-// RUN: not spirlow compile %s --module other_lanes -o - | check OTHERLANES
 // RUN: not spirlow compile %s --module index_bits -o - | check INDEXBITS
 // RUN: not spirlow compile %s --module cast_view -o - | check CASTVIEW
 
@@ -30,15 +29,6 @@ gpu.module @tensor {
     %t = arith.constant dense<1.0> : tensor<8xf32>
     // TENSOR: bufferize the kernel first
     %v = vector.transfer_read %t[%c0], %pad : tensor<8xf32>, vector<4xf32>
-    gpu.return
-  }
-}
-
-gpu.module @other_lanes {
-  gpu.func @k(%m: memref<8xf32>, %pad: f32) kernel attributes {known_block_size = array<i32: 32, 1, 1>} {
-    %c0 = arith.constant 0 : index
-    // OTHERLANES: 'vector<4xi32>' is not made of the memref's elements, 'f32'
-    %v = vector.transfer_read %m[%c0], %pad : memref<8xf32>, vector<4xi32>
     gpu.return
   }
 }

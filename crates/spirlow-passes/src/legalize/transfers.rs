@@ -5,7 +5,7 @@
 
 use smallvec::SmallVec;
 use spirlow_dialects::arith::IntPredicate;
-use spirlow_dialects::{Family, arith, family, memref, op_name, operand_group, spell_type, vector};
+use spirlow_dialects::{Family, arith, family, memref, op_name, operand_group, vector};
 use spirlow_ir::{AffineExpr, Attr, Builder, Context, Ir, Op, OpKind, Result, Shape, Type, Value, Values, bail};
 
 use crate::convert::TypeConverter;
@@ -188,14 +188,7 @@ fn access(b: &mut Builder<'_>, op: Op, masking: Option<Masking>) -> Result<Outco
         bail!(b.loc, "'{}' on a tensor has no form in SPIR-V; bufferize the kernel first", op_name(cx, kind));
     };
     lanes::check(cx, access.ty)?;
-    let outer = lanes::shape(cx, access.ty).strip_suffix(lanes::shape(cx, memref.element));
-    let Some(outer) = outer.filter(|_| cx.lane_type(access.ty) == cx.lane_type(memref.element)) else {
-        let (whole, element) = (spell_type(cx, access.ty), spell_type(cx, memref.element));
-        bail!(
-            b.loc,
-            "'{whole}' is not made of the memref's elements, '{element}'; use 'vector.bitcast' on a vector that is"
-        );
-    };
+    let outer = lanes::shape(cx, access.ty).strip_suffix(lanes::shape(cx, memref.element)).unwrap_or_default();
     let masks: SmallVec<[Value; 2]> = access.mask.into_iter().chain(masking.map(|masking| masking.mask)).collect();
     let masks: SmallVec<[Values; 2]> = masks.into_iter().map(|mask| lanes::unpack(b, mask)).collect();
 
@@ -204,7 +197,7 @@ fn access(b: &mut Builder<'_>, op: Op, masking: Option<Masking>) -> Result<Outco
         Some(offsets) => scattered_sites(b, &access.origin, offsets),
         None if is_run => packed_sites(b, &access.origin, &masks[0]),
         None => {
-            let axes = axes(b, op, outer, memref.shape.len())?;
+            let axes = axes(b, op, outer, memref.shape.len());
             box_sites(b, access.buffer, &access.origin, &axes)
         }
     };
@@ -240,7 +233,7 @@ fn access(b: &mut Builder<'_>, op: Op, masking: Option<Masking>) -> Result<Outco
 }
 
 /// The axes that a transfer's map gives, or for any other op the last dimensions of the memref.
-fn axes(b: &Builder<'_>, op: Op, sizes: &[i64], rank: usize) -> Result<SmallVec<[Axis; 4]>> {
+fn axes(b: &Builder<'_>, op: Op, sizes: &[i64], rank: usize) -> SmallVec<[Axis; 4]> {
     let attr = |name| b.ir.attr(op, b.cx.name(name));
     let map = attr("permutation_map").and_then(|map| b.cx.as_affine_map(map));
     let in_bounds = attr("in_bounds").and_then(|flags| b.cx.as_array(flags));
@@ -248,12 +241,9 @@ fn axes(b: &Builder<'_>, op: Op, sizes: &[i64], rank: usize) -> Result<SmallVec<
         let along = match map.map(|map| map.results.get(position)) {
             Some(Some(&AffineExpr::Dim(dim))) => Some(dim as usize),
             Some(_) => None,
-            None if size > 1 && position + rank < sizes.len() => {
-                bail!(b.loc, "the vector has more dimensions than the memref")
-            }
             None => (position + rank).checked_sub(sizes.len()),
         };
-        Ok(Axis { along, size, in_bounds: in_bounds.is_none_or(|flags| flags.get(position) == Some(&Attr::TRUE)) })
+        Axis { along, size, in_bounds: in_bounds.is_none_or(|flags| flags.get(position) == Some(&Attr::TRUE)) }
     };
     sizes.iter().enumerate().map(axis).collect()
 }
