@@ -3,7 +3,7 @@
 use std::io::Write;
 use std::process::{Command, Stdio};
 
-use spirlow::{Api, IndexWidth, Options, Scalars, Target};
+use spirlow::{Api, Binary, IndexWidth, Options, Scalars, Target};
 use spirlow_runtime::{Array, Device, Value};
 
 use crate::generate::{self, COLUMNS, Case, NEAR_SLOTS, SEEN_SLOTS, THREADS, WORKGROUP};
@@ -60,11 +60,21 @@ impl Variant {
         generate::module(cases, &env.unwrap_or_default())
     }
 
+    fn compile(&self, device: &Device, text: &str, target: Target) -> Result<Binary, String> {
+        let options = (self.options)(Options::new().target(target).device(device.info().profile.clone()));
+        match spirlow::compile(text, &options) {
+            Ok(binary) => validate(&binary.to_bytes(), target).map(|()| binary),
+            // Atomics of 64 bits need OpenCL 3.0.
+            Err(error) if target == Target::OpenCl2_2 && error.to_string().contains("Int64Atomics") => {
+                self.compile(device, text, Target::OpenCl3_0)
+            }
+            Err(error) => Err(format!("refused: {error}")),
+        }
+    }
+
     /// The first way in which this variant's results differ from `expected`, or why it has none.
     pub fn check(&self, device: &Device, cases: &[Case], expected: &[Data]) -> Result<(), String> {
-        let options = (self.options)(Options::new().target(self.target).device(device.info().profile.clone()));
-        let binary = spirlow::compile(&self.text(cases), &options).map_err(|error| format!("refused: {error}"))?;
-        validate(&binary.to_bytes(), self.target)?;
+        let binary = self.compile(device, &self.text(cases), self.target)?;
         let values: Vec<Value> = arguments(cases).iter().map(to_value).collect();
         let grid = [(THREADS / WORKGROUP) as u32, 1, 1];
         let failed = |error| format!("launch: {error}");
@@ -132,9 +142,11 @@ fn to_value(data: &Data) -> Value {
 }
 
 fn validate(binary: &[u8], target: Target) -> Result<(), String> {
+    // `spirv-val` knows OpenCL up to 2.2, and the universal rules hold for 3.0.
+    let environment = if target == Target::OpenCl3_0 { "spv1.6" } else { target.name() };
     let run = || {
         let mut command = Command::new("spirv-val");
-        command.args(["--target-env", target.name(), "-"]).stdin(Stdio::piped()).stderr(Stdio::piped());
+        command.args(["--target-env", environment, "-"]).stdin(Stdio::piped()).stderr(Stdio::piped());
         let mut child = command.spawn()?;
         child.stdin.take().map_or(Ok(()), |mut input| input.write_all(binary))?;
         child.wait_with_output()
