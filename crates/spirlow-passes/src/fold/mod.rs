@@ -94,7 +94,7 @@ fn with_constant(cx: &Context, kind: OpKind, ty: Type, x: Value, bits: u64) -> O
         return (format.to_f64(bits).to_bits() == f64::to_bits(neutral)).then_some(Folded::Value(x));
     }
     let value = cx.wrap_int(lane, bits as i64);
-    let is_ones = value == cx.wrap_int(lane, -1);
+    let is_ones = value == cx.wrap_int(lane, -1) && cx.int_width(lane).is_none_or(|width| width <= 64);
     match (kind, value) {
         (ADDI | SUBI | ORI | XORI | SHLI | SHRUI | SHRSI | MAXUI, 0) => Some(Folded::Value(x)),
         (MULI | DIVUI | DIVSI | CEILDIVUI | CEILDIVSI | FLOORDIVSI, 1) => Some(Folded::Value(x)),

@@ -6,12 +6,12 @@ use std::ops;
 
 use spirlow_dialects::arith::RoundingMode;
 use spirlow_dialects::{complex, math, spv};
-use spirlow_ir::{AttrKind, Diagnostic, Loc, Name, Op, OpKind, Result, Type};
+use spirlow_ir::{AttrKind, Name, Op, OpKind, Result, Type};
 
 use super::super::Converter;
 use super::formats::Format;
 use super::integers::Spare;
-use super::term::{Term, only};
+use super::term::{Term, no_formula, only};
 use super::{compute, functions};
 
 pub(super) fn convert(c: &mut Converter<'_>, op: Op) -> Result<()> {
@@ -97,7 +97,7 @@ fn evaluate<'t>(kind: OpKind, z: Complex<'t>, w: Complex<'t>) -> Result<Complex<
             let turn = (Complex { re: w.re - im, im: w.im + re } / length).log()?;
             Complex { re: turn.im, im: -turn.re }
         }
-        _ => return Err(Diagnostic::error(Loc::UNKNOWN, "it has no form in SPIR-V")),
+        _ => return no_formula(),
     })
 }
 

@@ -5,10 +5,10 @@
 use spirlow_dialects::arith::IntPredicate;
 use spirlow_dialects::spv::{self, cl, gl};
 use spirlow_dialects::{arith, math};
-use spirlow_ir::{Diagnostic, Loc, Op, OpKind, Result, StructType, Type, TypeKind};
+use spirlow_ir::{Op, OpKind, Result, StructType, Type, TypeKind};
 
 use super::super::Converter;
-use super::term::{Term, Terms, only};
+use super::term::{Term, Terms, no_formula, only};
 use super::{compute, functions, int_width};
 use crate::fold::int_predicate;
 
@@ -141,7 +141,7 @@ fn expansion<'t>(kind: OpKind, operands: &[Term<'t>], width: u32) -> Result<Term
             let power = functions::whole_power(x, y);
             power.but(y.lt(0) & x.abs().ne(1), 0)
         }
-        _ => return Err(Diagnostic::error(Loc::UNKNOWN, "it has no form in SPIR-V")),
+        _ => return no_formula(),
     };
     only(result.truncated(held))
 }

@@ -54,7 +54,7 @@ pub(super) fn convert(c: &mut Converter<'_>, op: Op) -> Result<()> {
 fn lane_of(c: &Converter<'_>, ty: Type) -> Result<Type> {
     match c.cx.ty(ty) {
         TypeKind::Int { .. } | TypeKind::Index | TypeKind::Float(_) => Ok(ty),
-        TypeKind::Vector(_) | TypeKind::CooperativeMatrix(_) => Ok(c.cx.lane_type(ty)),
+        TypeKind::Vector(vector) => Ok(vector.element),
         _ => c.decline(format!("SPIR-V computes on scalars and vectors, not on '{}'", spell_type(c.cx, ty))),
     }
 }

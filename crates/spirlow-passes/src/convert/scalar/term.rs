@@ -8,7 +8,7 @@ use std::ops;
 
 use spirlow_dialects::row::Traits;
 use spirlow_dialects::{scf, spv, traits};
-use spirlow_ir::{Attr, Diagnostic, NewOp, OpKind, Region, Result, Type, Value, Values};
+use spirlow_ir::{Attr, Diagnostic, Loc, NewOp, OpKind, Region, Result, Type, Value, Values};
 
 use super::super::Converter;
 
@@ -59,6 +59,11 @@ pub(super) fn formula(
 /// What a formula with one result returns.
 pub(super) fn only(term: Term<'_>) -> Result<Terms<'_>> {
     Ok(Terms::from_slice(&[term]))
+}
+
+/// Declines an op that a table of formulas lacks.
+pub(super) fn no_formula<T>() -> Result<T> {
+    Err(Diagnostic::error(Loc::UNKNOWN, "Spirlow has no expansion for it"))
 }
 
 fn borrow<R>(lender: &dyn Lender, borrower: impl FnOnce(&mut Converter<'_>) -> R) -> R {

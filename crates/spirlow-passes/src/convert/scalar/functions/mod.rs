@@ -11,11 +11,11 @@ mod trigonometric;
 
 use spirlow_dialects::spv::{self, cl, gl};
 use spirlow_dialects::{arith, math};
-use spirlow_ir::{Diagnostic, Loc, OpKind, Result, Type};
+use spirlow_ir::{OpKind, Result, Type};
 
 pub(super) use powers::{integer_power, whole_power};
 
-use super::term::{Term, Terms, only};
+use super::term::{Term, Terms, no_formula, only};
 
 /// Numbers for `f32` and for `f64`.
 struct Table {
@@ -44,9 +44,10 @@ impl Table {
 /// The results of the op `kind`.
 pub(super) fn evaluate<'t>(kind: OpKind, operands: &[Term<'t>], approximate: bool) -> Result<Terms<'t>> {
     let (x, y) = (operands[0], operands[operands.len() - 1]);
-    let native = |kind| {
-        let instruction = if x.is_opencl() { in_opencl(kind) } else { in_vulkan(kind, x.lane, approximate) };
-        x.try_op(instruction?, &operands[1..])
+    let native = |kind| match if x.is_opencl() { in_opencl(kind) } else { in_vulkan(kind, x.lane, approximate) }? {
+        // In PoCL's vector forms of these, one huge lane spoils the others.
+        circular @ (cl::Sin | cl::Cos | cl::Tan) => Some(Term::per_lane([x], |[x]| [x.op(circular, &[])])[0]),
+        instruction => x.try_op(instruction, &operands[1..]),
     };
     if let Some(result) = (kind == math::POWF).then(|| powers::by_constant(x, y)).flatten().or_else(|| native(kind)) {
         return only(result);
@@ -81,7 +82,7 @@ pub(super) fn evaluate<'t>(kind: OpKind, operands: &[Term<'t>], approximate: boo
         math::ACOS => trigonometric::acos(x),
         math::ATAN => trigonometric::atan(x),
         math::ATAN2 => trigonometric::atan2(x, y),
-        _ => return Err(Diagnostic::error(Loc::UNKNOWN, "it has no form in SPIR-V")),
+        _ => return no_formula(),
     })
 }
 
