@@ -12,6 +12,9 @@ const COMPLEX: &Class = &Class {
     contains: |cx, ty| matches!(cx.ty(ty), TypeKind::Complex(part) if cx.as_float(*part).is_some()),
 };
 
+const EXPONENT: &Class =
+    &Class { what: "a signless integer", contains: |cx, ty| is_number(cx, ty) && cx.int_width(ty).is_some() };
+
 const PLAIN: Row = Row { results: &[Slot::new("result", COMPLEX)], traits: Traits::PURE, ..Row::EMPTY };
 const UNARY: Row = Row { results: PLAIN.results, ..FLOAT_UNARY };
 const BINARY: Row = Row { results: PLAIN.results, ..FLOAT_BINARY };
@@ -51,7 +54,7 @@ rows! { Complex;
     };
     POWI = Row {
         name: "complex.powi",
-        operands: &[like("lhs", RESULT), Slot::new("rhs", INT)],
+        operands: &[like("lhs", RESULT), Slot::new("rhs", EXPONENT)],
         attrs: &[OPTIONAL_FASTMATH],
         syntax: "%lhs , %rhs [[ fastmath @<fastmath> ]] {} : type(result) , type(rhs)",
         ..PLAIN

@@ -102,13 +102,12 @@ const TOKEN: &Class = &Class {
     contains: |cx, ty| matches!(cx.ty(ty), TypeKind::Opaque(name) if cx.text(*name) == ASYNC_TOKEN),
 };
 const SHAREABLE: &Class = &Class {
-    what: "an integer, a float, or a fixed-length vector of those of rank 1",
+    what: "a signless integer, a float, or a fixed-length vector of those of rank 1",
     contains: |cx, ty| match cx.as_vector(ty) {
-        Some(vector) => vector.shape.len() == 1 && vector.scalable == 0 && cx.bit_width(vector.element).is_some(),
-        None => cx.bit_width(ty).is_some(),
+        Some(vector) => vector.shape.len() == 1 && vector.scalable == 0 && is_number(cx, vector.element),
+        None => is_number(cx, ty),
     },
 };
-const SCALAR: &Class = &Class { what: "an integer or a float", contains: |cx, ty| cx.bit_width(ty).is_some() };
 const PRINTABLE: &Class = &Class {
     what: "an integer, an index or a float",
     contains: |cx, ty| ty == Type::INDEX || cx.bit_width(ty).is_some(),
@@ -246,7 +245,7 @@ rows! { Gpu;
     /// It has either an `op`, or a body that combines its two arguments.
     ALL_REDUCE = Row {
         name: "gpu.all_reduce",
-        operands: &[Slot::new("value", SCALAR)],
+        operands: &[Slot::new("value", NUMBER)],
         results: &[like("result", FIRST)],
         attrs: &[AttrSlot::optional("op", ReduceKind::FORM), unit("uniform")],
         regions: Count::Exactly(1),

@@ -42,7 +42,10 @@ fn print_select(p: &mut Printer<'_>, op: Op) -> Option<()> {
 fn parse_poison(p: &mut Parser<'_>, state: &mut OpState) -> Result<()> {
     p.optional_attr_dict(state)?;
     if p.eat("<") {
-        state.set(Name::VALUE, p.attr()?);
+        let value = p.attr()?;
+        if !is_plain_poison(p.cx, value) {
+            state.set(Name::VALUE, value);
+        }
         p.expect(">")?;
     }
     state.results.push(p.colon_type()?);

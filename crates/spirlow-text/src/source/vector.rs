@@ -142,13 +142,16 @@ fn print_outer_product(p: &mut Printer<'_>, op: Op) -> Option<()> {
 fn parse_contract(p: &mut Parser<'_>, state: &mut OpState) -> Result<()> {
     let (cx, loc, traits) = (p.cx, p.loc(), p.attr()?);
     let Some(entries) = cx.as_dictionary(traits) else { return Err(p.fault(state, loc, "expected a dictionary")) };
-    entries.iter().for_each(|&(name, attr)| state.set(name, attr));
+    state.attrs.extend_from_slice(entries);
     if let Some(iterators) = cx.field(traits, "iterator_types").and_then(|list| cx.as_array(list)) {
         let case = |attr| IteratorType::from_name(cx.text(cx.name_value(attr)?)).map(|case| case.attr(cx));
         let cases: Vec<Attr> = iterators.iter().map(|&attr| case(attr).unwrap_or(attr)).collect();
         p.set(state, "iterator_types", cx.array_attr(cases));
     }
     let (operands, [lhs, rhs]) = (p.operands()?, parse_factor_types(p, state)?);
+    if state.attr(Name::KIND).is_none() {
+        state.set(Name::KIND, vector::CombiningKind::Add.attr(cx));
+    }
     let result = p.expect("into").and_then(|()| p.ty())?;
     state.results.push(result);
     p.add_operands(state, &operands, &[lhs, rhs, result])

@@ -11,7 +11,10 @@ pub(super) fn op(s: &Subject<'_>) -> Result<()> {
     match s.kind() {
         affine::APPLY => s.expect_count("results in its map", applied(s, "map", count)?, 1),
         affine::MIN | affine::MAX => bound(s, "map", count),
-        affine::LOAD | affine::PREFETCH => s.expect_indices(s.operand_type(0), applied(s, "map", count - 1)?),
+        affine::LOAD | affine::PREFETCH => {
+            s.expect_indices(s.operand_type(0), applied(s, "map", count - 1)?)?;
+            if s.kind() == affine::PREFETCH { super::memref::locality(s) } else { Ok(()) }
+        }
         affine::STORE => s.expect_indices(s.operand_type(1), applied(s, "map", count - 2)?),
         affine::VECTOR_LOAD => vector_access(s, 0, s.result_type()),
         affine::VECTOR_STORE => vector_access(s, 1, s.operand_type(0)),

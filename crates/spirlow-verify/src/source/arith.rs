@@ -43,10 +43,12 @@ fn element(s: &Subject<'_>, ty: Type) -> Type {
 
 fn constant(s: &Subject<'_>) -> Result<()> {
     let ty = s.result_type();
-    let is_signed = matches!(s.cx.ty(element(s, ty)), TypeKind::Int { sign: Sign::Signed | Sign::Unsigned, .. });
+    let is_signed = matches!(s.cx.ty(ty), TypeKind::Int { sign: Sign::Signed | Sign::Unsigned, .. });
     ensure!(s, !is_signed, "integer return type must be signless");
+    let value = s.ir.attr(s.op, Name::VALUE).map(|value| s.cx.attr(value));
+    let is_data = !matches!(value, Some(AttrKind::Opaque { .. })) || s.cx.shape(ty).is_some();
+    ensure!(s, is_data, "value must be an integer, a float or elements");
     if s.cx.as_vector(ty).is_some_and(|vector| vector.scalable != 0) {
-        let value = s.ir.attr(s.op, Name::VALUE).map(|value| s.cx.attr(value));
         let is_splat = matches!(value, Some(AttrKind::Dense { bits, .. }) if bits.len() == 1);
         ensure!(s, is_splat, "of a scalable vector must be a splat");
     }

@@ -25,16 +25,7 @@ pub(super) fn op(s: &Subject<'_>) -> Result<()> {
         }
         _ => return Ok(()),
     };
-    let parent = s.expect_parent(parents)?;
-    match s.kind() {
-        scf::REDUCE => s.expect_count("reduction regions", s.ir.regions(s.op).len(), s.operands().len()),
-        scf::REDUCE_RETURN => {
-            let region = s.ir.parent_block(s.op).and_then(|block| s.ir.parent_region(block));
-            let reduced = s.ir.regions(parent).iter().zip(s.ir.operands(parent)).find(|pair| Some(*pair.0) == region);
-            reduced.map_or(Ok(()), |(_, &value)| s.expect_type("its value", s.operand_type(0), s.ir.type_of(value)))
-        }
-        _ => Ok(()),
-    }
+    s.expect_parent(parents).map(drop)
 }
 
 pub(super) fn regions(s: &Subject<'_>) -> Result<()> {
@@ -67,9 +58,7 @@ pub(super) fn regions(s: &Subject<'_>) -> Result<()> {
             let body = s.expect_block(0, &Types::from_elem(Type::INDEX, s.group(0).len()))?;
             s.expect_yield(body, scf::REDUCE, &results)
         }
-        scf::REDUCE => s.operands().iter().enumerate().try_for_each(|(region, &value)| {
-            s.expect_terminator(s.expect_block(region, &[ir.type_of(value); 2])?, scf::REDUCE_RETURN).map(drop)
-        }),
+        scf::REDUCE => reduce(s),
         scf::FORALL => {
             let mut arguments = Types::from_elem(Type::INDEX, s.ints("staticStep").len());
             arguments.extend(results);
@@ -83,6 +72,14 @@ pub(super) fn regions(s: &Subject<'_>) -> Result<()> {
         }
         _ => Ok(()),
     }
+}
+
+fn reduce(s: &Subject<'_>) -> Result<()> {
+    s.expect_count("reduction regions", s.ir.regions(s.op).len(), s.operands().len())?;
+    s.ir.types_of(s.operands()).into_iter().enumerate().try_for_each(|(region, ty)| {
+        let end = s.at(s.expect_terminator(s.expect_block(region, &[ty; 2])?, scf::REDUCE_RETURN)?);
+        end.expect_type("its value", end.operand_type(0), ty)
+    })
 }
 
 fn index_switch(s: &Subject<'_>) -> Result<()> {

@@ -20,15 +20,11 @@ pub(super) fn op(s: &Subject<'_>) -> Result<()> {
             AtomicKind::of(s.cx, s.ir, s.op, Name::KIND).map_or(Ok(()), |kind| combines(s, kind, s.result_type()))
         }
         memref::GENERIC_ATOMIC_RMW => access(0),
-        memref::PREFETCH => {
-            ensure!(s, matches!(s.int("localityHint"), Some(0..=3)), "locality must be from 0 to 3");
-            access(0)
-        }
+        memref::PREFETCH => access(0).and_then(|()| locality(s)),
         memref::ALLOC | memref::ALLOCA => {
             let in_function = || s.ir.ancestors(s.op).skip(1).any(|op| !is_table(s.ir, op));
             ensure!(s, s.kind() == memref::ALLOC || in_function(), "must be in a function");
-            ensure!(s, s.int("alignment").is_none_or(|bytes| bytes >= 0), "alignment cannot be negative");
-            allocation(s, 0)
+            allocation(s, 0).and_then(|()| s.expect_alignment())
         }
         memref::REALLOC => {
             let (from, to) = (ranked(s, s.operand_type(0))?, ranked(s, s.result_type())?);
@@ -74,6 +70,11 @@ pub(super) fn regions(s: &Subject<'_>) -> Result<()> {
         Some(op) => refuse!(s.at(op), "has side effects, which the body of 'memref.generic_atomic_rmw' may not"),
         None => Ok(()),
     }
+}
+
+pub(super) fn locality(s: &Subject<'_>) -> Result<()> {
+    ensure!(s, matches!(s.int("localityHint"), Some(0..=3)), "locality must be from 0 to 3");
+    Ok(())
 }
 
 pub(super) fn ranked<'a>(s: &Subject<'a>, ty: Type) -> Result<&'a MemRefType> {

@@ -100,7 +100,9 @@ fn position(s: &Subject<'_>, whole: Type, part: Type, slot: usize) -> Result<()>
         ensure!(s, at == DYNAMIC || (-1..size).contains(&at), "position {at} is outside a dimension of size {size}");
     }
     if rest.is_empty() {
-        return s.expect_type("the element", part, whole.element);
+        // An element may also be extracted as a vector of one lane.
+        let is_lane = s.kind() == vector::EXTRACT && s.cx.as_vector(part).is_some_and(|part| part.shape[..] == [1]);
+        return s.expect_type("the element", if is_lane { s.cx.lane_type(part) } else { part }, whole.element);
     }
     let scalable = whole.scalable.checked_shr(position.len() as u32).unwrap_or(0);
     let expected = VectorType { shape: rest.into(), scalable, element: whole.element };
