@@ -1,15 +1,39 @@
-//! The call graph of a binary, with the variables that its entry points reach, in Graphviz's DOT language.
+//! The call graph of a binary, the variables that its entry points reach, and both in Graphviz's DOT language.
 
+use std::collections::BTreeSet;
 use std::fmt::Write;
 
+use rustc_hash::{FxHashMap, FxHashSet};
 use spirv::{BuiltIn, Decoration, ExecutionModel};
 
 use super::index::{Id, Index, WHOLE};
 
+/// Finds the variables that call trees use. Entry points that call the same functions share one search.
+#[derive(Default)]
+pub struct Reach(FxHashMap<Vec<Id>, BTreeSet<Id>>);
+
+impl Reach {
+    /// The module's variables that a function and its callees use, in the order of their ids.
+    pub fn variables(&mut self, index: &Index<'_>, function: Id) -> Vec<Id> {
+        let Some(function) = index.functions.get(&function) else { return Vec::new() };
+        let below = self.0.entry(function.callees.clone()).or_insert_with_key(|callees| {
+            let (mut pending, mut seen, mut variables) = (callees.clone(), FxHashSet::default(), BTreeSet::new());
+            while let Some(next) = pending.pop() {
+                if let Some(callee) = index.functions.get(&next).filter(|_| seen.insert(next)) {
+                    pending.extend(&callee.callees);
+                    variables.extend(&callee.variables);
+                }
+            }
+            variables
+        });
+        below.union(&function.variables.iter().copied().collect()).copied().collect()
+    }
+}
+
 pub fn to_dot(index: &Index<'_>) -> String {
     let mut functions: Vec<Id> = index.functions.keys().copied().collect();
     functions.sort_unstable();
-    let mut variables = std::collections::BTreeSet::new();
+    let (mut reach, mut variables) = (Reach::default(), BTreeSet::new());
     let (mut nodes, mut edges) = (String::new(), String::new());
     let mut edge = |from: &str, to: Id, style: &str| writeln!(edges, "  {from} -> id{to}{style};").unwrap_or_default();
     let mut node = |id: &str, lines: &[String], style: &str| {
@@ -23,7 +47,7 @@ pub fn to_dot(index: &Index<'_>) -> String {
         let model = ExecutionModel::from_u32(entry_point.word(1)).map(|model| format!("{model:?} "));
         node(&id, &[entry_point.string(3), format!("{}entry point", model.unwrap_or_default())], ", style=bold");
         edge(&id, entry_point.word(2), "");
-        for variable in super::variables(index, entry_point.word(2)) {
+        for variable in reach.variables(index, entry_point.word(2)) {
             edge(&id, variable, " [style=dashed]");
             variables.insert(variable);
         }
@@ -31,8 +55,7 @@ pub fn to_dot(index: &Index<'_>) -> String {
     for function in functions {
         let id = format!("id{function}");
         node(&id, &[name(function)], "");
-        let callees = index.functions[&function].uses.iter().filter(|id| index.functions.contains_key(id));
-        callees.for_each(|&callee| edge(&id, callee, ""));
+        index.functions[&function].callees.iter().for_each(|&callee| edge(&id, callee, ""));
     }
     for variable in variables {
         let decoration = |decoration| index.decoration(variable, WHOLE, decoration);

@@ -43,8 +43,10 @@ impl<'a> Instruction<'a> {
 #[derive(Default)]
 pub struct Function {
     pub parameters: Vec<Id>,
-    /// The functions that it calls and the module's variables that it names, each once.
-    pub uses: Vec<Id>,
+    /// The functions that it calls, each once.
+    pub callees: Vec<Id>,
+    /// The module's variables that it names, each once.
+    pub variables: Vec<Id>,
 }
 
 /// The bytes that a type takes, and what its start must be a multiple of.
@@ -96,8 +98,10 @@ impl<'a> Index<'a> {
             match (it.op(), &mut function) {
                 (Op::Function, _) => function = Some((it.id, Function::default())),
                 (Op::FunctionEnd, Some((_, ended))) => {
-                    ended.uses.sort_unstable();
-                    ended.uses.dedup();
+                    for ids in [&mut ended.callees, &mut ended.variables] {
+                        ids.sort_unstable();
+                        ids.dedup();
+                    }
                     index.functions.extend(function.take());
                 }
                 (_, Some((_, function))) => index.local(&it, &globals, function),
@@ -155,14 +159,14 @@ impl<'a> Index<'a> {
     fn local(&mut self, it: &spirlow_codec::Instruction<'_>, globals: &[bool], function: &mut Function) {
         match it.op() {
             Op::FunctionParameter => function.parameters.push(it.id),
-            Op::FunctionCall => function.uses.push(it.inputs[0]),
+            Op::FunctionCall => function.callees.push(it.inputs[0]),
             _ if it.grammar.class == grammar::Class::Atomic || it.grammar.name().starts_with("OpGroupNonUniform") => {
                 self.demanding.push(self.words_of(it));
             }
             _ => {}
         }
         let ids = it.inputs.iter().zip(it.kinds).filter(|&(_, &kind)| kind == Kind::IdRef).map(|(&id, _)| id);
-        function.uses.extend(ids.filter(|&id| globals.get(id as usize) == Some(&true)));
+        function.variables.extend(ids.filter(|&id| globals.get(id as usize) == Some(&true)));
     }
 
     /// The layout that the decorations give, and that of a storage buffer where there are none.
@@ -252,18 +256,6 @@ impl<'a> Index<'a> {
     pub fn stride(&self, array: Id, element: Id) -> u64 {
         let Layout { size, alignment } = self.layout(element);
         self.decoration(array, WHOLE, Decoration::ArrayStride).map_or(round_up(size, alignment), u64::from)
-    }
-
-    /// The functions and variables in the call tree of a function, in the order of their ids.
-    pub fn reach(&self, function: Id) -> Vec<Id> {
-        let (mut reached, mut pending) = (rustc_hash::FxHashSet::from_iter([function]), vec![function]);
-        while let Some(next) = pending.pop() {
-            let uses = self.functions.get(&next).into_iter().flat_map(|function| &function.uses);
-            pending.extend(uses.filter(|&&id| reached.insert(id)));
-        }
-        let mut reached: Vec<Id> = reached.into_iter().collect();
-        reached.sort_unstable();
-        reached
     }
 }
 

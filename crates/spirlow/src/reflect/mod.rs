@@ -10,6 +10,7 @@ use spirlow_codec::Binary;
 use spirlow_ir::{Diagnostic, Loc, Result};
 use spirv::{Capability, Decoration, ExecutionMode, ExecutionModel, StorageClass};
 
+use self::graph::Reach;
 use self::index::{Id, Index, Instruction, WHOLE, round_up};
 use crate::device::{api_version, tables};
 use crate::reflection::{Access, Kernel, Reflection};
@@ -26,6 +27,7 @@ pub fn reflect(binary: &Binary) -> Result<Reflection> {
     let needs = needs::needs(&index, api, &capabilities).into_iter();
     let needs = needs.filter(|name| tables::promoted_in(name).is_none_or(|core| core > api_version));
     let (device_extensions, device_features) = needs.partition(is_extension);
+    let mut reach = Reach::default();
     Ok(Reflection {
         format_version: Reflection::FORMAT_VERSION,
         api,
@@ -40,7 +42,11 @@ pub fn reflect(binary: &Binary) -> Result<Reflection> {
             .collect(),
         device_extensions,
         device_features,
-        kernels: index.entry_points.iter().map(|&entry_point| kernel(&index, entry_point)).collect::<Result<_>>()?,
+        kernels: index
+            .entry_points
+            .iter()
+            .map(|&entry_point| kernel(&index, &mut reach, entry_point))
+            .collect::<Result<_>>()?,
         extensions: index.extensions,
     })
 }
@@ -49,12 +55,7 @@ pub fn call_graph(binary: &Binary) -> Result<String> {
     Ok(graph::to_dot(&Index::new(binary)?))
 }
 
-/// The module's variables that a function and its callees use.
-fn variables(index: &Index<'_>, function: Id) -> Vec<Id> {
-    index.reach(function).into_iter().filter(|&id| index.class_of_variable(id).is_some()).collect()
-}
-
-fn kernel(index: &Index<'_>, entry_point: Instruction<'_>) -> Result<Kernel> {
+fn kernel(index: &Index<'_>, reach: &mut Reach, entry_point: Instruction<'_>) -> Result<Kernel> {
     let (model, function, name) = (entry_point.word(1), entry_point.word(2), entry_point.string(3));
     let refuse = |problem: String| Diagnostic::error(Loc::UNKNOWN, format!("entry point '{name}' {problem}"));
     let execution_model =
@@ -62,7 +63,7 @@ fn kernel(index: &Index<'_>, entry_point: Instruction<'_>) -> Result<Kernel> {
     if !index.functions.contains_key(&function) {
         return Err(refuse(format!("names %{function}, which is no function of the binary")));
     }
-    let variables = variables(index, function);
+    let variables = reach.variables(index, function);
     let contents = |class| {
         let variables = variables.iter().filter(move |&&id| index.class_of_variable(id) == Some(class));
         variables.map(|&id| index.contents(id))

@@ -56,7 +56,8 @@ fn describe(cx: &Context, argument: &interface::Argument, index_type: ScalarType
     let memref = cx.as_memref(argument.ty);
     let mut element = element(cx, memref.map_or(argument.ty, |memref| memref.element), index_type);
     if let (Some(element), Some(_)) = (&mut element, memref) {
-        element.stride = if argument.element_stride_bits % 8 == 0 { argument.element_stride_bits / 8 } else { 0 };
+        element.stride =
+            if argument.element_stride_bits.is_multiple_of(8) { argument.element_stride_bits / 8 } else { 0 };
     }
     let extent = |&value: &i64| if value == DYNAMIC { Extent::Open(Slot::Nowhere) } else { Extent::Fixed(value) };
     let layout = memref.filter(|memref| memref.layout.is_some()).and_then(|memref| memref.strides_and_offset(cx));
