@@ -10,6 +10,9 @@ use toml::Spanned;
 use crate::error::{Source, locate};
 use crate::{Api, AttributeMap, BuiltinMap, Error, ErrorKind, MemorySpace, MemorySpaceMap, StorageClass};
 
+const OUTLINE: &str =
+    r#"a map file has `base = "vulkan"`, then `[spaces]`, then lines like '#acme.tile' = "Workgroup""#;
+
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 struct MapFile {
@@ -42,15 +45,16 @@ fn place<T>(spanned: &Spanned<T>) -> Loc {
 }
 
 fn read(text: &str, api: Api) -> Result<AttributeMap> {
+    if text.trim_start_matches('\u{feff}').trim().is_empty() {
+        return Err(Diagnostic::error(Loc::at(0), "the map file is empty").with_help(OUTLINE));
+    }
     let file: MapFile = toml::from_str(text).map_err(|error| {
         let loc = error.span().map_or(Loc::UNKNOWN, |span| Loc::at(span.start));
         match error.message().trim() {
             "duplicate key" => {
                 Diagnostic::error(loc, "duplicate key: this is given twice").with_help("keep one of them")
             }
-            message => Diagnostic::error(loc, message).with_help(
-                "a map file has `base = \"vulkan\"`, then `[spaces]`, then lines like '#acme.tile' = \"Workgroup\"",
-            ),
+            message => Diagnostic::error(loc, message).with_help(OUTLINE),
         }
     })?;
     let mut map = AttributeMap::new(file.base.as_ref().map_or(Ok(BuiltinMap::of(api)), base)?);

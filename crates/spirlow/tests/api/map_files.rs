@@ -46,6 +46,7 @@ fn a_file_as_windows_saves_it_means_the_same() {
 fn a_mistake_has_its_line_and_the_choices() {
     let cases = [
         ("\nbasis = 'vulkan'", 2, "expected `base` or `spaces`"),
+        ("\r\n", 1, "the map file is empty"),
         ("base = 'metal'", 1, "vulkan, opencl, extended"),
         ("[spaces]\n1 = 'Shared'", 2, "Workgroup, CrossWorkgroup"),
         ("[spaces]\n1 = 'Private'\n1 = 'Uniform'", 3, "given twice"),
