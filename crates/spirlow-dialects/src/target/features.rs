@@ -18,6 +18,10 @@ impl Target {
                 Api::Vulkan => !known.is_some_and(foreign_to_vulkan),
                 Api::OpenCl => known.and_then(first_opencl).is_some_and(|first| first <= self),
             };
+        // An extension of AMD's lists `Groups` too, but does not bring Vulkan the core instructions that need it.
+        if self.api() == Api::Vulkan && known == Some(C::Groups) {
+            return false;
+        }
         (by_version || extensions.any(|name| self.allows_extension(name)))
             && implied(capability).all(|implied| self.allows_capability(implied))
     }
@@ -87,8 +91,8 @@ fn in_vulkan(vendor: &str, feature: &str) -> bool {
     match vendor {
         "INTEL" => feature == "shader_integer_functions2",
         "ALTERA" => false,
-        // Atomic counters are OpenGL's.
-        _ => !KERNEL_ONLY.contains(&feature) && feature != "shader_atomic_counter_ops",
+        // Atomic counters and bindless textures are OpenGL's.
+        _ => !KERNEL_ONLY.contains(&feature) && !matches!(feature, "shader_atomic_counter_ops" | "bindless_texture"),
     }
 }
 
@@ -107,6 +111,7 @@ pub fn first_version_with(extension: &str) -> Version {
         "workgroup_memory_explicit_layout" | "shader_invocation_reorder" | "cluster_acceleration_structure" => {
             Version::V1_4
         }
+        "mesh_shader" if extension.starts_with("SPV_EXT_") => Version::V1_4,
         _ => Version::V1_0,
     }
 }

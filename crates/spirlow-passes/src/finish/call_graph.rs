@@ -22,7 +22,8 @@ pub(super) fn reached_variables(cx: &Context, ir: &Ir, inventory: &Inventory) ->
             graph.add_edge(NodeIndex::new(caller), NodeIndex::new(callee), call);
         }
     }
-    let callers_first = toposort(&graph, None).map_err(|_| recursion(cx, ir, &graph, |node| inventory.functions[node].name))?;
+    let callers_first =
+        toposort(&graph, None).map_err(|_| recursion(cx, ir, &graph, |node| inventory.functions[node].name))?;
 
     // A function that is only reached through one other is counted with it. So a set is kept only where call trees
     // meet, and neither a long chain of calls nor a tree that many entry points share is walked twice.

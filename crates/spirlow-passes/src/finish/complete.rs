@@ -4,7 +4,7 @@
 use spirlow_dialects::spell_type;
 use spirlow_dialects::spv::attrs::{self, Vce};
 use spirlow_dialects::spv::{self, raw};
-use spirlow_ir::{Attr, Builder, Context, Ir, Name, NewOp, Op, Result, StorageClass, Type, TypeKind, bail};
+use spirlow_ir::{Attr, Builder, Context, Diagnostic, Ir, Name, NewOp, Op, Result, StorageClass, Type, TypeKind, bail};
 use spirv::{AddressingModel, Capability, MemoryAccess, MemoryModel, MemorySemantics as Semantics, Op as Code};
 
 use super::inventory::{Inventory, Step, enum_attr};
@@ -104,7 +104,7 @@ pub(super) fn shader(
             align_addresses(cx, ir, step);
         }
         if upgrades {
-            upgrade(cx, ir, step);
+            upgrade(cx, ir, step)?;
         }
         if step.code == Code::PtrAccessChain {
             let stride = pointer_stride(cx, ir.operand_type(step.op, 0), layouts);
@@ -164,15 +164,19 @@ fn align_addresses(cx: &Context, ir: &mut Ir, step: Step) {
 }
 
 /// Under the Vulkan memory model, accesses and barriers must ask for what GLSL450 gives them anyway.
-fn upgrade(cx: &Context, ir: &mut Ir, step: Step) {
+fn upgrade(cx: &Context, ir: &mut Ir, step: Step) -> Result<()> {
     use StorageClass::{PhysicalStorageBuffer, StorageBuffer, Workgroup};
-    for operand in memory_operands(cx, ir, step) {
-        if matches!(operand.class, Workgroup | StorageBuffer | PhysicalStorageBuffer) {
-            operand.add(cx, ir, step.op, MemoryAccess::NON_PRIVATE_POINTER);
-        }
+    let is_shared =
+        |operand: &MemoryOperand| matches!(operand.class, Workgroup | StorageBuffer | PhysicalStorageBuffer);
+    if step.code == Code::CopyMemory && memory_operands(cx, ir, step).filter(is_shared).count() == 1 {
+        let cause = "cooperative matrices need the Vulkan memory model, in which shared and private memory cannot be copied into each other";
+        return Err(Diagnostic::error(ir.loc(step.op), cause).with_help("use 'spirv.Load' and 'spirv.Store'"));
+    }
+    for operand in memory_operands(cx, ir, step).filter(is_shared) {
+        operand.add(cx, ir, step.op, MemoryAccess::NON_PRIVATE_POINTER);
     }
     if !(is_atomic(step.code) || is_barrier(step.code)) {
-        return;
+        return Ok(());
     }
     for (name, mut semantics) in synchronization::semantics(cx, ir, step.op) {
         semantics.set(Semantics::MAKE_AVAILABLE, semantics.intersects(RELEASES));
@@ -183,6 +187,7 @@ fn upgrade(cx: &Context, ir: &mut Ir, step: Step) {
     if synchronization::scope(cx, ir, step.op, Name::MEMORY_SCOPE) == Some(spirv::Scope::Device) {
         ir.set_attr(step.op, Name::MEMORY_SCOPE, attrs::scope(cx, spirv::Scope::QueueFamily));
     }
+    Ok(())
 }
 
 /// The decoration that lets a pointer into laid-out memory be offset, as if it pointed into an array.

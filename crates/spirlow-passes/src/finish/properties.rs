@@ -101,7 +101,7 @@ fn collect_spans(
     spans: &mut Vec<(u32, u32)>,
 ) {
     let mut repeat = |element, count, stride| {
-        assert!(start % aggregate_align == 0 && stride % aggregate_align == 0);
+        assert!(start.is_multiple_of(aggregate_align) && stride % aggregate_align == 0);
         (0..count).for_each(|index| {
             collect_spans(cx, element, start + index * stride, matrix_stride, aggregate_align, spans)
         });

@@ -87,6 +87,19 @@ spirv.CopyMemory "StorageBuffer" %cell, "PhysicalStorageBuffer" %p : i32
 %next = spirv.Load "PhysicalStorageBuffer" %link : !spirv.ptr<!spirv.struct<node, (f32, !spirv.ptr<!spirv.struct<node>, PhysicalStorageBuffer>)>, PhysicalStorageBuffer>
 
 // -----
+// An address has 64 bits.
+// EXPECT: error 64-bit
+// BODY
+%p = spirv.ConvertUToPtr %n : i32 to !spirv.ptr<f32, PhysicalStorageBuffer>
+
+// -----
+// Bytes behind an address count as part of the block that holds the address.
+// EXPECT: valid
+// HAS: Int8$
+// LACKS: StoragePushConstant8
+spirv.GlobalVariable @v : !spirv.ptr<!spirv.struct<(!spirv.ptr<i8, PhysicalStorageBuffer>)>, PushConstant>
+
+// -----
 // A boolean cannot be behind an address.
 // EXPECT: error boolean
 // BODY

@@ -69,6 +69,28 @@ spirv.mlir.selection {
 }
 
 // -----
+// A selection's header forks.
+// EXPECT: error header of a selection
+// BODY
+spirv.mlir.selection {
+spirv.Branch ^merge
+^merge:
+  spirv.mlir.merge
+}
+
+// -----
+// Literals that share a case pass it the same values.
+// EXPECT: error same values
+// BODY
+spirv.mlir.selection {
+  spirv.Switch %n : i32, [default: ^merge, 1: ^case(%0 : i32), 2: ^case(%1 : i32)]
+^case(%x: i32):
+  spirv.Branch ^merge
+^merge:
+  spirv.mlir.merge
+}
+
+// -----
 // Both targets of a fork may be one block, before SPIR-V 1.6.
 // EXPECT: valid
 // BODY

@@ -130,6 +130,12 @@ spirv.Store "Function" %kept, %cell : !cell
 %kept = spirv.Variable : !spirv.ptr<!spirv.ptr<i32, Function>, Function>
 
 // -----
+// Nor is one a part of a composite.
+// EXPECT: error part of a composite
+// BODY
+%x = spirv.Undef : !spirv.struct<(!cell)>
+
+// -----
 // A logical pointer has no bits.
 // EXPECT: error not data|pointer
 // BODY
@@ -149,11 +155,11 @@ spirv.Store "Function" %kept, %cell : !cell
 %all = spirv.Load "StorageBuffer" %buffer : !spirv.struct<(!spirv.rtarray<i32>)>
 
 // -----
-// An index is not negative.
+// A signed index is not negative.
 // EXPECT: error negative
 // BODY
-%minus = spirv.Constant -1 : i32
-%p = spirv.AccessChain %buffer[%0, %minus] : !buffer, i32, i32 -> !cell
+%minus = spirv.Constant -1 : si32
+%p = spirv.AccessChain %buffer[%0, %minus] : !buffer, i32, si32 -> !cell
 
 // -----
 // A member's index has 32 bits.

@@ -196,6 +196,20 @@ spirv.MemoryBarrier <Device>, <None>
 %sum = spirv.GroupIAdd <Workgroup> <Reduce> %n : i32
 
 // -----
+// No lane can be sent a bf16.
+// EXPECT: error bf16
+// BODY
+%x = spirv.Undef : bf16
+%y = spirv.GroupNonUniformShuffle <Subgroup> %x, %n : bf16, i32
+
+// -----
+// A cooperative matrix is not selected.
+// EXPECT: error cannot be selected
+// BODY
+%m = spirv.Undef : !spirv.coopmatrix<16x16xf32, Subgroup, MatrixAcc>
+%x = spirv.Select %c, %m, %m : i1, !spirv.coopmatrix<16x16xf32, Subgroup, MatrixAcc>
+
+// -----
 // Cooperative matrices bring the Vulkan memory model, under which a barrier must make writes visible.
 // EXPECT: valid
 // HAS: OpMemoryModel Logical Vulkan
@@ -204,3 +218,11 @@ spirv.MemoryBarrier <Device>, <None>
 // BODY
 %m = spirv.KHR.CooperativeMatrixLoad %cell, %n, <RowMajor> : !cell, i32 -> !spirv.coopmatrix<16x16xi32, Subgroup, MatrixAcc>
 spirv.ControlBarrier <Workgroup>, <Workgroup>, <AcquireRelease|UniformMemory>
+
+// -----
+// Under that model, a copy is not between shared and private memory.
+// EXPECT: error cannot be copied
+// BODY
+%m = spirv.Undef : !spirv.coopmatrix<16x16xf32, Subgroup, MatrixAcc>
+%own = spirv.Variable : !spirv.ptr<i32, Function>
+spirv.CopyMemory "Function" %own, "StorageBuffer" %cell : i32

@@ -216,6 +216,11 @@ spirv.GlobalVariable @v {non_writable} : !spirv.ptr<i32, Private>
 spirv.GlobalVariable @v {non_writable} : !spirv.ptr<i32, Workgroup>
 
 // -----
+// NonReadable is for buffers and storage images.
+// EXPECT: error decoration NonReadable
+spirv.GlobalVariable @v {non_readable} : !spirv.ptr<i32, Private>
+
+// -----
 // Memory is not both Aliased and Restrict.
 // EXPECT: error both Aliased and Restrict
 spirv.GlobalVariable @v bind(0, 1) {aliased, restrict} : !spirv.ptr<!spirv.struct<(i32)>, StorageBuffer>

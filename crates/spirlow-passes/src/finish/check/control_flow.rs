@@ -5,6 +5,7 @@
 use rustc_hash::FxHashMap;
 use spirlow_dialects::grammar::Kind;
 use spirlow_dialects::spv;
+use spirlow_dialects::target::Api;
 use spirlow_ir::{Block, Diagnostic, Ir, Loc, Op, Region, Result, bail, cfg};
 
 use crate::finish::inventory::blocks_in_order;
@@ -29,9 +30,13 @@ pub(super) fn function(ir: &Ir, function: Op) -> Result<()> {
     ir.regions(function).iter().try_for_each(|&region| flows_forwards(ir, region, None, &[]))
 }
 
-pub(super) fn construct(ir: &Ir, construct: Op) -> Result<()> {
+pub(super) fn construct(ir: &Ir, construct: Op, api: Api) -> Result<()> {
     let Some(&region) = ir.regions(construct).first() else { return Ok(()) };
     match (ir.kind(construct), ir.blocks(region)) {
+        (spv::Selection, &[header, _, ..]) if !ir.terminator(header).is_some_and(|last| forks(ir, last)) => {
+            bail!(ir.loc(construct), "the header of a selection must end in a conditional branch or a switch");
+        }
+        _ if api == Api::OpenCl => Ok(()),
         (spv::Selection, &[header, .., merge]) => {
             flows_forwards(ir, region, Some(header), &[merge])?;
             let switch = ir.terminator(header).filter(|&op| ir.kind(op) == spv::Switch);
@@ -44,6 +49,10 @@ pub(super) fn construct(ir: &Ir, construct: Op) -> Result<()> {
         }
         _ => Ok(()),
     }
+}
+
+fn forks(ir: &Ir, terminator: Op) -> bool {
+    matches!(ir.kind(terminator), spv::BranchConditional | spv::Switch)
 }
 
 /// Every branch goes to a later block or to one of `exits`, and none but the `header`'s forks between two later blocks.
@@ -86,6 +95,10 @@ fn continue_block(ir: &Ir, latch: Block, targets: [Block; 2]) -> Result<()> {
 /// The cases of a switch share no block. One may fall through to the next in the list, and only to that.
 fn cases(ir: &Ir, region: Region, switch: Op, merge: Block) -> Result<()> {
     let (loc, targets) = (ir.loc(switch), ir.successors(switch));
+    let mut passed = FxHashMap::default();
+    if ir.edges(switch).any(|(case, values)| case != merge && *passed.entry(case).or_insert(values) != values) {
+        bail!(loc, "in structured control flow, literals that share a case must pass it the same values");
+    }
     let mut owners: FxHashMap<Block, Block> = targets.iter().map(|&case| (case, case)).collect();
     let (mut falls_to, mut falls_from) = (FxHashMap::default(), FxHashMap::default());
     for block in blocks_in_order(ir, region).into_iter().filter(|&block| block != merge) {

@@ -41,8 +41,7 @@ fn one(facts: Facts<'_>, &Decorated { op, target, decoration, value }: &Decorate
     let (loc, name) = (ir.loc(op), decoration.name());
     let (subject, ty) = subject(facts, op, target);
     let class = ty.and_then(|ty| cx.as_pointer(ty)).map(|pointer| pointer.1);
-    let is_memory = matches!(subject, Global | Local | Parameter)
-        && (class.is_some() || subject == Parameter && holds_pointer(facts, ty));
+    let is_memory = matches!(subject, Global | Local | Parameter) && class.is_some();
     let has = |other| target == Target::Op && ir.attr(op, cx.name(other)).is_some();
     let kind = D::from_u32(decoration.value).unwrap_or(D::UserSemantic);
     let fits = match kind {
@@ -52,8 +51,13 @@ fn one(facts: Facts<'_>, &Decorated { op, target, decoration, value }: &Decorate
         D::RelaxedPrecision | D::UserSemantic | D::UserTypeGOOGLE => subject != Subject::Nothing,
         D::Restrict if has("aliased") => bail!(loc, "memory cannot be both Aliased and Restrict"),
         D::Volatile | D::Coherent => is_memory && coherence(facts, kind, loc).map(|()| true)?,
-        D::Aliased | D::Restrict | D::AliasedPointer | D::RestrictPointer | D::NonReadable | D::Constant => is_memory,
-        D::NonWritable => is_memory && is_writable_memory(facts, subject, ty),
+        D::Aliased | D::Restrict | D::AliasedPointer | D::RestrictPointer => is_memory,
+        D::Constant => matches!(subject, Global | Local),
+        D::NonReadable => is_memory && is_resource(facts, ty),
+        D::NonWritable => {
+            let is_own = subject != Parameter && matches!(class, Some(StorageClass::Private | StorageClass::Function));
+            is_memory && (is_own || is_resource(facts, ty))
+        }
         D::Alignment if !cx.enum_value(value).is_some_and(u32::is_power_of_two) => {
             bail!(loc, "an alignment must be a power of two")
         }
@@ -122,22 +126,15 @@ fn subject(Facts { cx, ir, .. }: Facts<'_>, op: Op, target: Target) -> (Subject,
     (subject, declared_type(cx, ir, op).or_else(|| ir.result_types(op).first().copied()))
 }
 
-fn holds_pointer(Facts { cx, .. }: Facts<'_>, ty: Option<Type>) -> bool {
-    std::iter::successors(ty, |&ty| cx.element_type(ty)).any(|ty| cx.as_pointer(ty).is_some())
-}
-
-/// Whether it makes sense to say of this memory that it is not written.
-fn is_writable_memory(Facts { cx, .. }: Facts<'_>, subject: Subject, ty: Option<Type>) -> bool {
+/// Whether `ty` points to a whole buffer or to a storage image.
+fn is_resource(Facts { cx, .. }: Facts<'_>, ty: Option<Type>) -> bool {
     let Some((pointee, class)) = ty.and_then(|ty| cx.as_pointer(ty)) else { return false };
     let resource = cx.element_type(pointee).unwrap_or(pointee);
     match class {
-        StorageClass::StorageBuffer => true,
-        StorageClass::Uniform => subject == Subject::Global,
-        StorageClass::UniformConstant => {
-            matches!(cx.ty(resource), spirlow_ir::TypeKind::Image(image) if image.sampled == 2)
+        StorageClass::StorageBuffer | StorageClass::Uniform => {
+            cx.struct_body(resource).is_some_and(super::types::is_block)
         }
-        StorageClass::Private | StorageClass::Function => subject != Subject::Parameter,
-        _ => false,
+        _ => matches!(cx.ty(resource), spirlow_ir::TypeKind::Image(image) if image.sampled == 2),
     }
 }
 

@@ -1,6 +1,7 @@
 //! Loads, stores, access chains, and what a logical pointer may do.
 
 use spirlow_dialects::spell_type;
+use spirlow_dialects::spv::classes::is_signed;
 use spirlow_ir::{Diagnostic, Op, Result, StorageClass, bail};
 use spirv::{MemoryAccess, Op as Code};
 
@@ -39,7 +40,7 @@ pub(super) fn access(facts: Facts<'_>, step: Step) -> Result<()> {
             bail!(loc, "an image cannot be stored");
         }
         if !ir.attrs(step.op).is_empty() {
-            memory_operand(facts, step.op, operand)?;
+            memory_operand(facts, step, operand)?;
         }
     }
     Ok(())
@@ -53,13 +54,22 @@ fn writable(Facts { ir, .. }: Facts<'_>, op: Op, class: StorageClass) -> Result<
     Ok(())
 }
 
-fn memory_operand(Facts { cx, ir, .. }: Facts<'_>, op: Op, operand: MemoryOperand) -> Result<()> {
+fn memory_operand(Facts { cx, ir, .. }: Facts<'_>, step: Step, operand: MemoryOperand) -> Result<()> {
     use StorageClass::{CrossWorkgroup, Generic, Image, PhysicalStorageBuffer, StorageBuffer, Uniform, Workgroup};
-    let (loc, flags, class) = (ir.loc(op), operand.access(cx, ir, op), operand.class);
-    let is_shared =
-        matches!(class, Uniform | Workgroup | CrossWorkgroup | Generic | Image | StorageBuffer | PhysicalStorageBuffer);
-    if flags.contains(MemoryAccess::NON_PRIVATE_POINTER) && !is_shared {
-        bail!(loc, "NonPrivatePointer is for memory that invocations share, not for the storage class {class:?}");
+    let (op, loc, class) = (step.op, ir.loc(step.op), operand.class);
+    if operand.access(cx, ir, op).contains(MemoryAccess::NON_PRIVATE_POINTER) {
+        // On a copy, the flag is about both sides.
+        for class in memory_operands(cx, ir, step).map(|side| side.class) {
+            if !matches!(
+                class,
+                Uniform | Workgroup | CrossWorkgroup | Generic | Image | StorageBuffer | PhysicalStorageBuffer
+            ) {
+                bail!(
+                    loc,
+                    "NonPrivatePointer is for memory that invocations share, not for the storage class {class:?}"
+                );
+            }
+        }
     }
     let alignment = ir.attr(op, operand.alignment).and_then(|alignment| cx.int_value(alignment));
     if let Some(alignment) = alignment.filter(|_| class == PhysicalStorageBuffer) {
@@ -80,14 +90,24 @@ pub(super) fn chain(facts: Facts<'_>, Step { op, code }: Step) -> Result<()> {
     let first_index = if matches!(code, Code::AccessChain | Code::InBoundsAccessChain) { 1 } else { 2 };
     let indices = ir.operands(op).get(first_index..).unwrap_or_default();
     limit(ir.loc(op), "indices in one access chain", indices.len(), 255)?;
-    let is_logical = || {
-        let pointer = cx.as_pointer(ir.operand_type(op, 0));
-        facts.is_vulkan() && !matches!(pointer, Some((_, StorageClass::PhysicalStorageBuffer)))
-    };
-    match indices.iter().filter_map(|&index| constant_int(cx, ir, index)).find(|&index| index < 0) {
-        Some(negative) if is_logical() => bail!(ir.loc(op), "the index {negative} is negative, so it is out of bounds"),
+    let signed = indices.iter().filter(|&&index| is_signed(cx, ir.type_of(index)));
+    let negative = signed.filter_map(|&index| constant_int(cx, ir, index)).find(|&index| index < 0);
+    match (negative, cx.as_pointer(ir.operand_type(op, 0))) {
+        (Some(negative), Some((_, class))) if facts.is_vulkan() && class != StorageClass::PhysicalStorageBuffer => {
+            bail!(ir.loc(op), "the index {negative} is negative, so it is out of bounds");
+        }
         _ => Ok(()),
     }
+}
+
+/// Checks `spirv.ConvertUToPtr` and `spirv.ConvertPtrToU`.
+pub(super) fn address_cast(facts: Facts<'_>, op: Op) -> Result<()> {
+    let Facts { cx, ir, .. } = facts;
+    let width = cx.int_width(ir.operand_type(op, 0)).or(cx.int_width(ir.result_type(op)));
+    if facts.is_vulkan() && width != Some(64) {
+        bail!(ir.loc(op), "a device address is a 64-bit integer");
+    }
+    Ok(())
 }
 
 /// Judges what tracing the logical pointers has found.

@@ -24,7 +24,7 @@ use spirlow_dialects::row::Encoding;
 use spirlow_dialects::spv::{self, raw};
 use spirlow_dialects::target::{Api, TargetEnv};
 use spirlow_dialects::{family, op_name, row};
-use spirlow_ir::{Context, Diagnostic, Ir, Loc, Name, Op, Result, bail};
+use spirlow_ir::{Context, Diagnostic, Ir, Loc, Name, Op, Result, TypeKind, bail};
 use spirv::{AddressingModel, MemoryModel, Op as Code};
 
 pub(super) use self::variables::built_in;
@@ -94,13 +94,17 @@ fn op(facts: Facts<'_>, step: Step) -> Result<()> {
         Code::AccessChain | Code::InBoundsAccessChain | Code::PtrAccessChain | Code::InBoundsPtrAccessChain => {
             memory::chain(facts, step)
         }
+        Code::ConvertUToPtr | Code::ConvertPtrToU => memory::address_cast(facts, op),
+        Code::Select if matches!(facts.cx.ty(ir.result_type(op)), TypeKind::CooperativeMatrix(_)) => {
+            bail!(ir.loc(op), "a cooperative matrix cannot be selected; choose it with a branch");
+        }
         Code::Variable => variables::local(facts, op),
         Code::Switch => limit(ir.loc(op), "cases in one switch", ir.successors(op).len() - 1, 16_383),
         Code::BitCount | Code::BitReverse | Code::BitFieldInsert | Code::BitFieldSExtract | Code::BitFieldUExtract => {
             types::bit_operation(facts, step)
         }
-        Code::Nop if facts.is_vulkan() && matches!(ir.kind(op), spv::Selection | spv::Loop) => {
-            control_flow::construct(ir, op)
+        Code::Nop if matches!(ir.kind(op), spv::Selection | spv::Loop) => {
+            control_flow::construct(ir, op, facts.env.api())
         }
         Code::Nop | Code::Constant | Code::IAdd | Code::IMul => Ok(()),
         code if is_atomic(code) || is_barrier(code) => synchronization::ordering(facts, step),

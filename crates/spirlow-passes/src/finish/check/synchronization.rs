@@ -3,7 +3,7 @@
 use spirlow_dialects::spell_type;
 use spirlow_dialects::target::Api;
 use spirlow_ir::{Diagnostic, Loc, Name, Op, Result, StorageClass, Type, bail};
-use spirv::{Capability, GroupOperation, MemorySemantics as Semantics, Op as Code, Scope};
+use spirv::{GroupOperation, MemorySemantics as Semantics, Op as Code, Scope};
 
 use crate::finish::Facts;
 use crate::finish::inventory::{Step, enum_attr};
@@ -22,14 +22,8 @@ pub(super) fn execution_scope(facts: Facts<'_>, step: Step) -> Result<()> {
     if is_non_uniform(step.code) && scope != Scope::Subgroup {
         bail!(loc, "for {}, the scope of '{name}' must be Subgroup, not {scope:?}", env.api());
     }
-    let instruction = spirlow_dialects::grammar::instruction(step.code as u16);
-    if facts.is_vulkan()
-        && instruction.is_some_and(|it| it.availability().capabilities() == [Capability::Groups as u32])
-    {
-        let cause = format!("'{name}' needs the capability Groups, which Vulkan does not have");
-        return Err(
-            Diagnostic::error(loc, cause).with_help("use a 'spirv.GroupNonUniform' op, with the scope Subgroup")
-        );
+    if ir.operands(step.op).iter().any(|&value| cx.lane_type(ir.type_of(value)) == Type::BF16) {
+        bail!(loc, "'{name}' cannot take bf16; pass its bits as an i16");
     }
     let operation = enum_attr(cx, ir, step.op, Name::GROUP_OPERATION).and_then(GroupOperation::from_u32);
     match operation {

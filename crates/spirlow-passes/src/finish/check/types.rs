@@ -16,6 +16,12 @@ const HERE: Loc = Loc::UNKNOWN;
 pub(super) fn check(facts: Facts<'_>, ty: Type) -> Result<()> {
     let Facts { cx, env, survey, .. } = facts;
     let spelled = spell_type(cx, ty);
+    if facts.is_vulkan() && survey.holds(ty).contains(Holds::POINTER) && cx.as_pointer(ty).is_none() {
+        bail!(
+            HERE,
+            "'{spelled}' holds a logical pointer; only a PhysicalStorageBuffer pointer can be part of a composite"
+        );
+    }
     match *cx.ty(ty) {
         TypeKind::Int { width: 1 | 8 | 16 | 32 | 64, .. } | TypeKind::Matrix { .. } => {}
         TypeKind::Float(FloatKind::F16 | FloatKind::BF16 | FloatKind::F32 | FloatKind::F64) => {}
@@ -61,7 +67,7 @@ pub(super) fn check(facts: Facts<'_>, ty: Type) -> Result<()> {
     Ok(())
 }
 
-fn is_block(body: &StructType) -> bool {
+pub(super) fn is_block(body: &StructType) -> bool {
     body.has(Decoration::Block) || body.has(Decoration::BufferBlock)
 }
 
@@ -92,7 +98,13 @@ fn structure(facts: Facts<'_>, ty: Type, body: &StructType) -> Result<()> {
     }
     for (index, member) in body.members.iter().enumerate() {
         let is_open = matches!(cx.ty(member.ty), TypeKind::RuntimeArray { .. });
-        if survey.holds(member.ty).contains(Holds::RUNTIME_ARRAY) && !(is_open && is_block(body)) {
+        if is_open && !is_block(body) {
+            bail!(
+                HERE,
+                "'{spelled}' needs a static size here, as only a buffer's outermost struct can end in a runtime array"
+            );
+        }
+        if !is_open && survey.holds(member.ty).contains(Holds::RUNTIME_ARRAY) {
             bail!(
                 HERE,
                 "a runtime array can only be the last member of a buffer's outermost struct, not member {index} of '{spelled}'"

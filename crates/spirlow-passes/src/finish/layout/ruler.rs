@@ -175,7 +175,7 @@ impl<'a> Ruler<'a> {
         }
         let offsets = spans.iter().map(|span| span.0 as u32).collect();
         spans.sort_unstable();
-        for pair in spans.windows(2).filter(|pair| pair[1].0 < pair[0].1).take(1) {
+        if let Some(pair) = spans.windows(2).find(|pair| pair[1].0 < pair[0].1) {
             let ((start, _, _, first), (offset, _, _, second)) = (pair[0], pair[1]);
             bail!(Loc::UNKNOWN, "member {second} at offset {offset} overlaps member {first} at offset {start}");
         }
@@ -192,8 +192,8 @@ impl<'a> Ruler<'a> {
     ) -> Result<()> {
         let fits = match self.cx.as_vector(ty) {
             Some(vector) if self.relaxed => {
-                let inside = offset % 16 + extent.size <= 16 || offset % 16 == 0;
-                inside && offset % self.measure(vector.element, rules)?.align == 0
+                let inside = offset % 16 + extent.size <= 16 || offset.is_multiple_of(16);
+                inside && offset.is_multiple_of(self.measure(vector.element, rules)?.align)
             }
             _ => false,
         };

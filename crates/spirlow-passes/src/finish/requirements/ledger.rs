@@ -201,6 +201,7 @@ impl<'a> Ledger<'a> {
 
     pub fn settle(mut self) -> Result<Vce> {
         self.choose()?;
+        self.declared.sort_by_key(|entry| entry.0);
         let version = self.version;
         if let Some((last, cause)) = self.last_version.filter(|&(last, _)| last < version) {
             let subject = self.subject(cause);

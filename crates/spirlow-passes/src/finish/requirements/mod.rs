@@ -75,6 +75,10 @@ impl Deducer<'_> {
             let cause = Cause { op: global.op, subject: Subject::Text("an array of descriptors with no length") };
             self.ledger.capability(Capability::RuntimeDescriptorArray, cause)?;
         }
+        let image_kinds = [Capability::Sampled1D, Capability::SampledBuffer, Capability::LiteralSampler];
+        if env.api() == Api::OpenCl && image_kinds.into_iter().any(|kind| self.ledger.has(kind)) {
+            self.ledger.capability(Capability::ImageBasic, cause("an OpenCL image"))?;
+        }
         if inventory.entry_points.is_empty() && (purpose == Purpose::Binary || env.allows(Capability::Linkage)) {
             self.ledger.capability(Capability::Linkage, cause("a module with no entry point is a library, so it"))?;
         }

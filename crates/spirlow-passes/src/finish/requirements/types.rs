@@ -31,6 +31,7 @@ fn storage(class: StorageClass) -> (Option<C>, Option<C>) {
 impl Deducer<'_> {
     pub(super) fn ty(&mut self, ty: Type, op: Op) -> Result<()> {
         let (cx, cause) = (self.facts.cx, Cause { op, subject: Subject::Type(ty) });
+        self.held_pointers(ty, cause)?;
         let needed = match *cx.ty(ty) {
             TypeKind::Int { width: 64, .. } => C::Int64,
             TypeKind::Float(FloatKind::F64) => C::Float64,
@@ -55,6 +56,14 @@ impl Deducer<'_> {
             }
         };
         self.ledger.capability(needed, cause)
+    }
+
+    /// What a pointer points to counts as part of whatever holds the pointer, where no storage capability covers it.
+    fn held_pointers(&mut self, ty: Type, cause: Cause) -> Result<()> {
+        let Facts { cx, survey, .. } = self.facts;
+        let members = cx.struct_body(ty).into_iter().flat_map(|body| &body.members).map(|member| member.ty);
+        let parts = members.chain(cx.element_type(ty)).chain(cx.as_pointer(ty).map(|pointer| pointer.0));
+        parts.filter_map(|part| cx.as_pointer(part)).try_for_each(|held| self.arithmetic(survey.holds(held.0), cause))
     }
 
     fn pointer(&mut self, pointee: Type, class: StorageClass, cause: Cause) -> Result<()> {
