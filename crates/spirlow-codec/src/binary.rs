@@ -5,7 +5,8 @@
 
 use std::ops::Range;
 
-use spirlow_dialects::grammar::{self, Category, Cursor, Import, Kind, Version};
+use smallvec::SmallVec;
+use spirlow_dialects::grammar::{self, Category, Cursor, Import, Kind, Quantifier, Version};
 use spirlow_ir::{Diagnostic, Loc, Result, bail, limits};
 use spirv::Op;
 
@@ -18,10 +19,20 @@ pub struct Binary {
     words: Vec<u32>,
     /// For each word, the kind of operand that it is a part of.
     kinds: Vec<Kind>,
-    /// The offset of each instruction, and of the end.
-    offsets: Vec<u32>,
+    heads: Vec<Head>,
     ids: Vec<Id>,
     version: Version,
+}
+
+/// What an instruction says before its inputs, and where those are.
+#[derive(Clone, Copy)]
+struct Head {
+    grammar: &'static grammar::Instruction,
+    op: Op,
+    offset: u32,
+    ty: u32,
+    id: u32,
+    inputs: (u32, u32),
 }
 
 /// Instructions by their index plus one, so that zeros mean none.
@@ -43,18 +54,19 @@ pub struct Instruction<'a> {
     pub inputs: &'a [u32],
     /// The kind of each of `inputs`.
     pub kinds: &'a [Kind],
+    op: Op,
 }
 
 impl Instruction<'_> {
     /// `Nop` for an instruction that is newer than the `spirv` crate.
     #[inline]
     pub fn op(&self) -> Op {
-        Op::from_u32(self.grammar.opcode.into()).unwrap_or(Op::Nop)
+        self.op
     }
 
     #[inline]
     pub fn is(&self, opcode: Op) -> bool {
-        self.grammar.opcode == opcode as u16
+        self.op == opcode
     }
 
     #[inline]
@@ -63,19 +75,20 @@ impl Instruction<'_> {
     }
 
     /// The bytes of the string that starts at this input, and the input after it.
-    pub fn string(&self, start: usize) -> (smallvec::SmallVec<[u8; 64]>, usize) {
-        let mut bytes = smallvec::SmallVec::new();
-        for word in self.inputs.get(start..).unwrap_or_default() {
-            let next = word.to_le_bytes();
-            if let Some(end) = next.iter().position(|&byte| byte == 0) {
-                bytes.extend_from_slice(&next[..end]);
-                break;
-            }
-            bytes.extend_from_slice(&next);
-        }
-        let after = start + bytes.len() / 4 + 1;
-        (bytes, after)
+    pub fn string(&self, start: usize) -> (SmallVec<[u8; 64]>, usize) {
+        let words = self.inputs.get(start..).unwrap_or_default();
+        let words = &words[..words.iter().position(|&word| holds_nul(word)).map_or(0, |last| last + 1)];
+        let mut bytes = SmallVec::from_elem(0, 4 * words.len());
+        bytes.as_chunks_mut().0.iter_mut().zip(words).for_each(|(chunk, word)| *chunk = word.to_le_bytes());
+        let in_last = words.last().and_then(|last| last.to_le_bytes().iter().position(|&byte| byte == 0));
+        bytes.truncate(4 * words.len().saturating_sub(1) + in_last.unwrap_or(0));
+        (bytes, start + words.len())
     }
+}
+
+#[inline]
+fn holds_nul(word: u32) -> bool {
+    word.wrapping_sub(0x0101_0101) & !word & 0x8080_8080 != 0
 }
 
 impl Binary {
@@ -110,9 +123,9 @@ impl Binary {
             bail!(Loc::at(3), "the id bound {bound} is over the limit of {}", limit::ID_BOUND);
         }
         let kinds = vec![Kind::LiteralInteger; words.len()];
-        let (offsets, ids) = (Vec::with_capacity(words.len() / 3), vec![[0; 2]; bound as usize]);
+        let (heads, ids) = (Vec::with_capacity(words.len() / 3), vec![[0; 2]; bound as usize]);
         let mut reader =
-            Reader { binary: Self { words, kinds, offsets, ids, version }, early: Vec::new(), import: None };
+            Reader { binary: Self { words, kinds, heads, ids, version }, early: Vec::with_capacity(64), import: None };
         reader.run()?;
         Ok(reader.binary)
     }
@@ -131,7 +144,7 @@ impl Binary {
     }
 
     pub fn instruction_count(&self) -> usize {
-        self.offsets.len() - 1
+        self.heads.len()
     }
 
     pub fn instructions(&self) -> impl DoubleEndedIterator<Item = Instruction<'_>> {
@@ -142,30 +155,22 @@ impl Binary {
         indices.map(|index| self.at(index))
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn at(&self, index: usize) -> Instruction<'_> {
-        let offset = self.offsets[index] as usize;
-        let head = self.words[offset];
-        let grammar = grammar::instruction(head as u16).unwrap_or(grammar::of(Op::Nop));
-        let (mut start, end) = (offset + 1, offset + (head >> 16) as usize);
-        let mut take = |kind| {
-            let present = start < end && self.kinds[start] == kind;
-            start += usize::from(present);
-            if present { self.words[start - 1] } else { 0 }
-        };
-        let (ty, id) = (take(Kind::IdResultType), take(Kind::IdResult));
-        Instruction { index, offset, grammar, ty, id, inputs: &self.words[start..end], kinds: &self.kinds[start..end] }
+        let Head { grammar, op, offset, ty, id, inputs: (start, end) } = self.heads[index];
+        let (inputs, kinds) = (&self.words[start as usize..end as usize], &self.kinds[start as usize..end as usize]);
+        Instruction { index, offset: offset as usize, grammar, ty, id, inputs, kinds, op }
     }
 
     /// As [`Instruction::op`].
     #[inline]
     pub(crate) fn opcode(&self, index: usize) -> Op {
-        Op::from_u32(self.words[self.offsets[index] as usize] & 0xffff).unwrap_or(Op::Nop)
+        self.heads[index].op
     }
 
     /// Whether any instruction has this opcode.
     pub(crate) fn uses(&self, opcode: Op) -> bool {
-        (0..self.instruction_count()).any(|index| self.opcode(index) == opcode)
+        self.heads.iter().any(|head| head.op == opcode)
     }
 
     /// The index of the instruction that defines an id which some instruction names.
@@ -177,7 +182,7 @@ impl Binary {
     /// The instruction whose result is `id`.
     pub fn definition(&self, id: u32) -> Option<Instruction<'_>> {
         let place = self.ids.get(id as usize)?[DEFINITION].checked_sub(1)?;
-        Some(self.at(place as usize))
+        ((place as usize) < self.heads.len()).then(|| self.at(place as usize))
     }
 
     /// The index of the last instruction, other than a phi, that names `id` as an input.
@@ -185,6 +190,11 @@ impl Binary {
     pub(crate) fn last_use(&self, id: u32) -> Option<usize> {
         (self.ids[id as usize][LAST_USE] as usize).checked_sub(1)
     }
+}
+
+#[cold]
+fn out_of_bounds(at: usize, id: u32, bound: usize) -> Diagnostic {
+    Diagnostic::error(Loc::at(at), format!("the id %{id} is not between 0 and the bound of {bound}"))
 }
 
 struct Reader {
@@ -211,11 +221,9 @@ impl Reader {
                 let (name, left) = (instruction.name(), total - offset);
                 bail!(Loc::at(offset), "the binary is truncated: {name} has {count} words, but only {left} are left");
             }
-            self.binary.offsets.push(offset as u32);
             self.operands(instruction, offset..offset + count).map_err(|error| error.within(instruction.name()))?;
             offset += count;
         }
-        self.binary.offsets.push(total as u32);
         for &offset in &self.early {
             let id = self.binary.words[offset as usize];
             if self.binary.ids[id as usize][DEFINITION] == 0 {
@@ -227,42 +235,57 @@ impl Reader {
     }
 
     #[inline]
-    fn operands(&mut self, instruction: &grammar::Instruction, words: Range<usize>) -> Result<()> {
-        let is = |opcode: Op| instruction.opcode == opcode as u16;
-        let number = self.binary.offsets.len() as u32;
-        let mut cursor = Cursor::new(instruction.operands());
-        let mut at = words.start + 1;
+    fn operands(&mut self, instruction: &'static grammar::Instruction, words: Range<usize>) -> Result<()> {
+        let op = Op::from_u32(instruction.opcode.into()).unwrap_or(Op::Nop);
+        let inputs = (words.start as u32 + 1, words.end as u32);
+        let mut head = Head { grammar: instruction, op, offset: words.start as u32, ty: 0, id: 0, inputs };
+        let number = self.binary.heads.len() as u32 + 1;
+        let (mut operands, mut at) = (instruction.operands(), words.start + 1);
+        // Most operands are ids at fixed places, which need no cursor.
+        while let Some(operand) = operands.first().filter(|_| at < words.end) {
+            let word = self.binary.words[at];
+            match operand.kind {
+                Kind::IdResultType => head.ty = self.use_id(at, number)?,
+                Kind::IdResult => {
+                    if std::mem::replace(&mut self.id(at)?[DEFINITION], number) != 0 {
+                        bail!(Loc::at(at), "the id %{word} is defined twice");
+                    }
+                    (head.id, head.inputs.0) = (word, at as u32 + 1);
+                }
+                Kind::IdRef => _ = self.use_id(at, number)?,
+                Kind::LiteralInteger => {}
+                _ => break,
+            }
+            self.binary.kinds[at] = operand.kind;
+            operands = &operands[usize::from(operand.quantifier != Quantifier::Any)..];
+            at += 1;
+        }
+        if at < words.end || operands.first().is_some_and(|operand| operand.quantifier == Quantifier::One) {
+            self.other_operands(op, Cursor::new(operands), words, at)?;
+        }
+        self.binary.heads.push(head);
+        Ok(())
+    }
+
+    fn other_operands(&mut self, op: Op, mut cursor: Cursor, words: Range<usize>, mut at: usize) -> Result<()> {
+        let number = if op == Op::Phi { 0 } else { self.binary.heads.len() as u32 + 1 };
         while at < words.end {
             let Some(kind) = cursor.advance() else { bail!(Loc::at(at), "there are more words than operands") };
             let word = self.binary.words[at];
             self.binary.kinds[at] = kind;
             match kind {
-                Kind::IdResult => {
-                    if std::mem::replace(&mut self.id(at)?[DEFINITION], number) != 0 {
-                        bail!(Loc::at(at), "the id %{word} is defined twice");
-                    }
-                }
-                Kind::IdRef | Kind::IdResultType | Kind::IdScope | Kind::IdMemorySemantics => {
-                    let id = self.id(at)?;
-                    if !is(Op::Phi) {
-                        id[LAST_USE] = number;
-                    }
-                    if id[DEFINITION] == 0 {
-                        self.early.push(at as u32);
-                    }
-                }
-                Kind::LiteralInteger if is(Op::Switch) => {
+                Kind::IdRef | Kind::IdScope | Kind::IdMemorySemantics => _ = self.use_id(at, number)?,
+                Kind::LiteralInteger if op == Op::Switch => {
                     at += usize::from(self.is_wide(self.binary.words[words.start + 1]));
                 }
                 Kind::LiteralString => {
-                    let rest = &self.binary.words[at..words.end];
-                    let Some(last) = rest.iter().position(|word| word.to_le_bytes().contains(&0)) else {
+                    let Some(last) = self.binary.words[at..words.end].iter().position(|&word| holds_nul(word)) else {
                         bail!(Loc::at(at), "a string does not end");
                     };
                     self.binary.kinds[at..=at + last].fill(kind);
                     at += last;
                 }
-                Kind::LiteralContextDependentNumber => cursor.replace(grammar::LITERALS),
+                Kind::LiteralContextDependentNumber => return Ok(()),
                 Kind::LiteralSpecConstantOpInteger => match u16::try_from(word).ok().and_then(grammar::instruction) {
                     Some(wrapped) => cursor.replace(wrapped.inputs()),
                     None => bail!(Loc::at(at), "no SPIR-V instruction has the opcode {word}"),
@@ -283,29 +306,35 @@ impl Reader {
         }
     }
 
+    /// Notes that the instruction `number` names the id at this offset, and gives the id.
+    #[inline]
+    fn use_id(&mut self, at: usize, number: u32) -> Result<u32> {
+        let id = self.id(at)?;
+        id[LAST_USE] = id[LAST_USE].max(number);
+        if id[DEFINITION] == 0 {
+            self.early.push(at as u32);
+        }
+        Ok(self.binary.words[at])
+    }
+
     #[inline]
     fn id(&mut self, at: usize) -> Result<&mut Id> {
         let (id, bound) = (self.binary.words[at], self.binary.ids.len());
         match self.binary.ids.get_mut(id as usize) {
             Some(entry) if id != 0 => Ok(entry),
-            _ => bail!(Loc::at(at), "the id %{id} is not between 0 and the bound of {bound}"),
+            _ => Err(out_of_bounds(at, id, bound)),
         }
-    }
-
-    /// The definition of an id, if it came before the instruction at hand.
-    fn earlier(&self, id: u32) -> Option<Instruction<'_>> {
-        self.binary.definition(id).filter(|found| found.index + 1 < self.binary.offsets.len())
     }
 
     /// Whether the literals of a switch on this value take two words.
     fn is_wide(&self, selector: u32) -> bool {
-        let ty = self.earlier(selector).and_then(|value| self.earlier(value.ty));
+        let ty = self.binary.definition(selector).and_then(|value| self.binary.definition(value.ty));
         ty.is_some_and(|ty| ty.is(Op::TypeInt) && ty.inputs[0] > 32)
     }
 
     fn import(&mut self, at: usize) -> Result<Import> {
         let id = self.binary.words[at];
-        let import = match (self.import, self.earlier(id)) {
+        let import = match (self.import, self.binary.definition(id)) {
             (Some((last, import)), _) if last == id => import,
             (_, Some(set)) if set.is(Op::ExtInstImport) => Import::named(&String::from_utf8_lossy(&set.string(0).0)),
             _ => bail!(Loc::at(at), "%{id} is not an imported set of instructions"),

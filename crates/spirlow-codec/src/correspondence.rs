@@ -36,11 +36,11 @@ pub(crate) struct Slots {
 
 impl Slots {
     #[inline]
-    pub fn new(opcode: u16, attrs: &'static [AttrSlot]) -> Self {
-        let ids_before_attr = match Op::from_u32(opcode.into()) {
-            Some(Op::FunctionCall | Op::CooperativeMatrixLengthKHR) => Some(0),
-            Some(Op::CooperativeMatrixLoadKHR) => Some(1),
-            Some(Op::CooperativeMatrixStoreKHR) => Some(2),
+    pub fn new(opcode: Op, attrs: &'static [AttrSlot]) -> Self {
+        let ids_before_attr = match opcode {
+            Op::FunctionCall | Op::CooperativeMatrixLengthKHR => Some(0),
+            Op::CooperativeMatrixLoadKHR => Some(1),
+            Op::CooperativeMatrixStoreKHR => Some(2),
             _ => None,
         };
         Self { rest: attrs, ids_before_attr }
@@ -72,4 +72,11 @@ impl Slots {
     pub fn rest(&self) -> &'static [AttrSlot] {
         self.rest
     }
+}
+
+/// Whether a symbol, such as `_12`, stands for an id that has no name.
+pub(crate) fn is_anonymous(symbol: &str) -> bool {
+    symbol
+        .strip_prefix('_')
+        .is_some_and(|digits| !digits.is_empty() && digits.bytes().all(|byte| byte.is_ascii_digit()))
 }

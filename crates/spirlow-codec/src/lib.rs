@@ -6,7 +6,6 @@ mod binary;
 mod correspondence;
 mod decode;
 mod encode;
-mod keys;
 mod limit;
 
 pub use binary::{Binary, Instruction};

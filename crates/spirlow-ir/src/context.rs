@@ -9,6 +9,7 @@ use crate::{Attr, AttrKind, Name, StructType, Type, TypeKind};
 
 /// Handles are only meaningful in the context that made them, except for the constants such as [`Type::I32`].
 pub struct Context {
+    /// Those that are not constants.
     names: Interner<Box<str>>,
     types: Interner<TypeKind>,
     attrs: Interner<AttrKind>,
@@ -24,31 +25,21 @@ impl Default for Context {
 
 impl Context {
     pub fn new() -> Self {
-        let cx = Self {
-            names: Interner::with_capacity(2 * Name::KNOWN.len()),
-            types: Interner::with_capacity(56),
-            attrs: Interner::with_capacity(112),
+        Self {
+            names: Interner::starting_with([], 56),
+            types: Interner::starting_with(Type::KNOWN, 56),
+            attrs: Interner::starting_with(Attr::KNOWN, 112),
             struct_bodies: Mutex::default(),
-        };
-        for text in Name::KNOWN {
-            cx.name(text);
         }
-        for kind in Type::KNOWN {
-            cx.intern_type(kind);
-        }
-        for kind in Attr::KNOWN {
-            cx.intern_attr(kind);
-        }
-        cx
     }
 
     pub fn name(&self, text: &str) -> Name {
-        Name(self.names.intern::<&str, str>(text))
+        Name::known(text).unwrap_or_else(|| Name(Name::KNOWN.len() as u32 + self.names.intern::<&str, str>(text)))
     }
 
     #[inline]
     pub fn text(&self, name: Name) -> &str {
-        self.names.get(name.0)
+        Name::KNOWN.get(name.0 as usize).copied().unwrap_or_else(|| self.names.get(name.0 - Name::KNOWN.len() as u32))
     }
 
     pub fn intern_type(&self, kind: TypeKind) -> Type {
@@ -96,7 +87,9 @@ mod tests {
     fn constants_are_the_handles_that_interning_gives() {
         let cx = Context::new();
         assert_eq!(cx.name("sym_name"), Name::SYM_NAME);
-        assert_eq!(cx.name(Name::KNOWN[Name::KNOWN.len() - 1]).0 as usize, Name::KNOWN.len() - 1);
+        for (text, number) in Name::KNOWN.iter().chain(&["", "other"]).zip(0..) {
+            assert_eq!((cx.name(text), cx.text(Name(number))), (Name(number), *text));
+        }
         assert_eq!(cx.int_type(32), Type::I32);
         assert_eq!(cx.ty(Type::NONE), &TypeKind::None);
         assert_eq!(cx.int_attr(Type::I1, -1), Attr::TRUE);

@@ -79,10 +79,12 @@ impl Iterator for ValueRange {
         self.0.next().map(Value)
     }
 
+    #[inline]
     fn size_hint(&self) -> (usize, Option<usize>) {
         self.0.size_hint()
     }
 
+    #[inline]
     fn nth(&mut self, n: usize) -> Option<Value> {
         self.0.nth(n).map(Value)
     }

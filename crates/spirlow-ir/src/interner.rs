@@ -20,8 +20,14 @@ fn spread(hash: u32) -> u64 {
 }
 
 impl<T: Hash + Eq> Interner<T> {
-    pub(crate) fn with_capacity(capacity: usize) -> Self {
-        Self { items: AppendOnlyVec::new(), table: Mutex::new(HashTable::with_capacity(capacity)) }
+    /// `first` are distinct, and get the first indices.
+    pub(crate) fn starting_with(first: impl IntoIterator<Item = T>, capacity: usize) -> Self {
+        let (mut items, mut table) = (AppendOnlyVec::new(), HashTable::with_capacity(capacity));
+        for item in first {
+            let hash = FxBuildHasher.hash_one(&item) as u32;
+            table.insert_unique(spread(hash), (items.push_mut(item) as u32, hash), |&(_, seen)| spread(seen));
+        }
+        Self { items, table: Mutex::new(table) }
     }
 
     pub(crate) fn intern<Key, View>(&self, key: Key) -> u32

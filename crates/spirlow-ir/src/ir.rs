@@ -106,6 +106,14 @@ impl Ir {
         self.ops.len()
     }
 
+    /// Makes room for about this many more ops.
+    pub fn reserve(&mut self, ops: usize) {
+        self.ops.reserve(ops);
+        self.values.reserve(ops);
+        self.operands.reserve(2 * ops);
+        self.attrs.reserve(ops);
+    }
+
     /// Makes an op that is in no block yet. It takes over its regions.
     #[inline]
     pub fn create(&mut self, new: NewOp<'_>, loc: Loc) -> Op {

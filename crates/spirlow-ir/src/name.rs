@@ -84,4 +84,58 @@ known_names! {
     SPIRV_ENTRY_POINT_ABI = "spirv.entry_point_abi",
     SPIRV_INTERFACE_VAR_ABI = "spirv.interface_var_abi",
     SPIRV_DECORATION = "spirv.decoration",
+    COMPONENTS = "components",
+    DEFAULT_VALUE = "default_value",
+    CONSTITUENTS = "constituents",
+    SPEC_CONST = "spec_const",
+    BRANCH_WEIGHTS = "branch_weights",
+    OPCODE = "opcode",
+    ARGUMENTS = "arguments",
+    SPIRLOW_NAME = "spirlow.name",
+    SPIRLOW_MEMBER_NAMES = "spirlow.member_names",
+    SPIRLOW_ANNOTATIONS = "spirlow.annotations",
+    SPIRLOW_STRUCTS = "spirlow.structs",
+    SPIRLOW_LINE = "spirlow.line",
+    SPIRLOW_INITIALIZER = "spirlow.initializer",
+    SPIRLOW_EXPLICIT_BLOCKS = "spirlow.explicit_blocks",
+    SPIRLOW_LABEL = "spirlow.label",
+    SPIRLOW_MERGE = "spirlow.merge",
+    SPIRLOW_BLOCK_ATTRS = "spirlow.block_attrs",
+    SPIRLOW_AFTER_TERMINATOR = "spirlow.after_terminator",
+}
+
+const BUCKETS: usize = 512;
+
+/// It looks at few bytes, since most names that are looked up are not constants.
+const fn first_bucket(text: &[u8]) -> usize {
+    let [first, .., last] = *text else { return 0 };
+    let sample = u32::from_le_bytes([first, text[text.len() / 2], last, text.len() as u8]);
+    (sample.wrapping_mul(0x9e37_79b1) >> (32 - BUCKETS.ilog2())) as usize
+}
+
+/// An open-addressed table of positions in `Name::KNOWN`. The compiler fills it, so a new context costs nothing.
+static BY_TEXT: [u8; BUCKETS] = {
+    assert!(Name::KNOWN.len() < u8::MAX as usize);
+    let (mut table, mut position) = ([u8::MAX; BUCKETS], 0);
+    while position < Name::KNOWN.len() {
+        let mut bucket = first_bucket(Name::KNOWN[position].as_bytes());
+        while table[bucket] != u8::MAX {
+            bucket = (bucket + 1) % BUCKETS;
+        }
+        table[bucket] = position as u8;
+        position += 1;
+    }
+    table
+};
+
+impl Name {
+    /// The constant with this text.
+    #[inline]
+    pub(crate) fn known(text: &str) -> Option<Self> {
+        let mut bucket = first_bucket(text.as_bytes());
+        while *Self::KNOWN.get(usize::from(BY_TEXT[bucket]))? != text {
+            bucket = (bucket + 1) % BUCKETS;
+        }
+        Some(Self(BY_TEXT[bucket].into()))
+    }
 }

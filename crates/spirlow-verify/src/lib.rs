@@ -52,7 +52,7 @@ pub fn verify_with(cx: &Context, ir: &Ir, op: Op, strictness: Strictness) -> Res
 
 /// Whether one `spirv` op follows its row and its own rule, whatever is around it.
 pub fn fits(cx: &Context, ir: &Ir, op: Op) -> bool {
-    let subject = Subject { cx, ir, op, symbols: &Symbols::default(), strictness: Strictness::Lenient };
+    let subject = Subject { cx, ir, op, symbols: &Symbols::default(), strictness: Strictness::Lenient, quiet: true };
     let Some(row) = spirlow_dialects::row(ir.kind(op)) else { return false };
     row::check(&subject, row).is_ok() && spirv::op(&subject).is_ok()
 }

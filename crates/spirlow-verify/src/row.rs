@@ -1,69 +1,78 @@
 //! Whether an op is what its row says.
 
-use std::ops::Range;
+use std::fmt;
 
-use smallvec::SmallVec;
 use spirlow_dialects::row::{Arity, AttrForm, Count, Link, Place, Presence, Row, Slot, Traits};
 use spirlow_dialects::{find_enum, spell_attr};
 use spirlow_ir::{Attr, AttrKind, Context, Name, Result, Type};
 
 use crate::subject::{Subject, ensure, refuse};
 
-/// Which of the operands, or of the results, fill each slot.
-type Ranges = SmallVec<[Range<usize>; 6]>;
+/// The most operand and result slots that a row has together.
+const MOST_SLOTS: usize = 20;
+
+/// Where each slot starts among an op's operands followed by its results, and where the last one ends.
+type Bounds = [u32; MOST_SLOTS + 1];
 
 pub(crate) fn check(s: &Subject<'_>, row: &Row) -> Result<()> {
     count(s, "regions", s.ir.regions(s.op).len(), row.regions)?;
     count(s, "successors", s.ir.successors(s.op).len(), row.successors)?;
     attributes(s, row)?;
 
-    let (operands, results) = (s.ir.types_of(s.operands()), s.ir.result_types(s.op));
-    let operand_ranges = match row.traits.contains(Traits::SEGMENTED) {
-        true => segments(s, row.operands, operands.len())?,
-        false => deal(s, "operands", row.operands, operands.len())?,
+    let (operands, results, inputs) = (s.operands(), s.ir.results(s.op), row.operands.len());
+    let mut bounds: Bounds = [0; _];
+    match row.traits.contains(Traits::SEGMENTED) {
+        true => segments(s, row.operands, operands.len(), &mut bounds)?,
+        false => deal(s, "operands", row.operands, operands.len(), &mut bounds)?,
+    }
+    deal(s, "results", row.results, results.len(), &mut bounds[inputs..])?;
+
+    let type_at = |position: u32| match operands.get(position as usize) {
+        Some(&operand) => s.ir.type_of(operand),
+        None => {
+            results.clone().nth(position as usize - operands.len()).map_or(Type::NONE, |result| s.ir.type_of(result))
+        }
     };
-    let result_ranges = deal(s, "results", row.results, results.len())?;
-    let filling = |place: Place| match place {
-        Place::Operand(slot) => (&row.operands[slot as usize], &operands[operand_ranges[slot as usize].clone()]),
-        Place::Result(slot) => (&row.results[slot as usize], &results[result_ranges[slot as usize].clone()]),
+    let types = |index: usize| (bounds[index]..bounds[index + 1]).map(type_at);
+    let slots = || row.operands.iter().chain(row.results).enumerate();
+    let first_of = |place| match place {
+        Place::Operand(index) => (row.operands[usize::from(index)].name, types(index.into()).next()),
+        Place::Result(index) => (row.results[usize::from(index)].name, types(inputs + usize::from(index)).next()),
     };
-    let places =
-        (0..row.operands.len() as u8).map(Place::Operand).chain((0..row.results.len() as u8).map(Place::Result));
-    let role = |place| if let Place::Operand(_) = place { "operand" } else { "result" };
+    let role = |index| if index < inputs { "operand" } else { "result" };
 
     // All classes come first, so that a derivation may count on the class of what it derives from.
-    for place in places.clone() {
-        let (Slot { name, class, .. }, types) = filling(place);
-        if let Some(&ty) = types.iter().find(|&&ty| !(class.contains)(s.cx, ty)) {
-            refuse!(s, "{} '{name}' must be {}, but got '{}'", role(place), class.what, s.spell(ty));
+    for (index, Slot { name, class, .. }) in slots() {
+        if let Some(ty) = types(index).find(|&ty| !(class.contains)(s.cx, ty)) {
+            refuse!(s, "{} '{name}' must be {}, but got '{}'", role(index), class.what, s.spell(ty));
         }
     }
-    for place in places {
-        let (Slot { name, link, .. }, types) = filling(place);
+    for (index, Slot { name, link, .. }) in slots() {
         let (expected, relation, other) = match *link {
             Link::Free => continue,
             Link::Fixed(ty) => (Some(ty), "", ""),
             Link::OfAttr(attr) => (s.attr(attr).and_then(|value| s.cx.attr_type(value)), "of the type of", attr),
-            Link::Same(other) => match filling(other) {
-                (slot, [ty, ..]) => (Some(*ty), "of the same type as", slot.name),
+            Link::Same(other) => match first_of(other) {
+                (other, Some(ty)) => (Some(ty), "of the same type as", other),
                 _ => continue,
             },
-            Link::Derived(other, derivation) => match filling(other) {
-                (slot, [ty, ..]) => ((derivation.derive)(s.cx, *ty), derivation.what, slot.name),
+            Link::Derived(other, derivation) => match first_of(other) {
+                (other, Some(ty)) => ((derivation.derive)(s.cx, ty), derivation.what, other),
                 _ => continue,
             },
         };
-        let Some(&found) = types.iter().find(|&&ty| Some(ty) != expected) else { continue };
-        let wanted = match expected {
-            Some(ty) if other.is_empty() => format!("'{}'", s.spell(ty)),
-            Some(ty) => format!("{relation} '{other}', which is '{}'", s.spell(ty)),
-            None => format!("{relation} '{other}'"),
-        };
-        refuse!(s, "{} '{name}' must be {wanted}, but got '{}'", role(place), s.spell(found));
+        let Some(found) = types(index).find(|&ty| Some(ty) != expected) else { continue };
+        let wanted = fmt::from_fn(|out| match expected {
+            Some(ty) if other.is_empty() => write!(out, "'{}'", s.spell(ty)),
+            Some(ty) => write!(out, "{relation} '{other}', which is '{}'", s.spell(ty)),
+            None => write!(out, "{relation} '{other}'"),
+        });
+        refuse!(s, "{} '{name}' must be {wanted}, but got '{}'", role(index), s.spell(found));
     }
     Ok(())
 }
 
+#[inline]
 fn count(s: &Subject<'_>, what: &str, found: usize, wanted: Count) -> Result<()> {
     match wanted {
         Count::Exactly(wanted) => s.expect_count(what, found, wanted.into()),
@@ -75,49 +84,45 @@ fn count(s: &Subject<'_>, what: &str, found: usize, wanted: Count) -> Result<()>
 }
 
 /// Gives each slot one value, and the first open slot whatever is over.
-fn deal(s: &Subject<'_>, what: &str, slots: &[Slot], found: usize) -> Result<Ranges> {
+#[inline(always)]
+fn deal(s: &Subject<'_>, what: &str, slots: &[Slot], found: usize, bounds: &mut [u32]) -> Result<()> {
     let least = slots.iter().filter(|slot| slot.arity == Arity::One).count();
-    count(
-        s,
-        what,
-        found,
-        if least == slots.len() { Count::Exactly(least as u8) } else { Count::AtLeast(least as u8) },
-    )?;
-    let (mut spare, mut start) = (found - least, 0);
-    let ranges = slots.iter().map(|slot| {
+    let wanted = if least == slots.len() { Count::Exactly(least as u8) } else { Count::AtLeast(least as u8) };
+    count(s, what, found, wanted)?;
+    let (mut spare, mut dealt) = (found - least, 0);
+    for (index, slot) in slots.iter().enumerate() {
         let length = match slot.arity {
             Arity::One => 1,
             Arity::Optional => spare.min(1),
             Arity::Variadic => spare,
         };
         spare -= if slot.arity == Arity::One { 0 } else { length };
-        start += length;
-        start - length..start
-    });
-    let ranges = ranges.collect();
-    ensure!(s, start == found, "has too many {what}: expected at most {start}, but found {found}");
-    Ok(ranges)
+        dealt += length;
+        bounds[index + 1] = bounds[0] + dealt as u32;
+    }
+    ensure!(s, dealt == found, "has too many {what}: expected at most {dealt}, but found {found}");
+    Ok(())
 }
 
-fn segments(s: &Subject<'_>, slots: &[Slot], found: usize) -> Result<Ranges> {
+fn segments(s: &Subject<'_>, slots: &[Slot], found: usize, bounds: &mut Bounds) -> Result<()> {
     let sizes = s.ir.attr(s.op, Name::OPERAND_SEGMENT_SIZES).map(|sizes| s.cx.attr(sizes));
     let Some(AttrKind::DenseArray { element: Type::I32, values: sizes }) = sizes else {
         refuse!(s, "requires attribute 'operandSegmentSizes', an array<i32>")
     };
     s.expect_count("entries in 'operandSegmentSizes'", sizes.len(), slots.len())?;
-    let (mut ranges, mut start) = (Ranges::new(), 0);
-    for (slot, &size) in slots.iter().zip(sizes) {
+    let mut start = 0;
+    for ((slot, &size), end) in slots.iter().zip(sizes).zip(&mut bounds[1..]) {
         let allowed = match slot.arity {
             Arity::One => 1..=1,
             Arity::Optional => 0..=1,
             Arity::Variadic => 0..=found as i64,
         };
         ensure!(s, allowed.contains(&size), "cannot have {size} operands for '{}'", slot.name);
-        ranges.push(start..start + size as usize);
         start += size as usize;
+        *end = start as u32;
     }
     ensure!(s, start == found, "has {found} operands, but 'operandSegmentSizes' adds up to {start}");
-    Ok(ranges)
+    Ok(())
 }
 
 fn attributes(s: &Subject<'_>, row: &Row) -> Result<()> {
@@ -180,5 +185,15 @@ fn describe(s: &Subject<'_>, form: AttrForm) -> String {
         AttrForm::Dictionary => "a dictionary".into(),
         AttrForm::AffineMap => "an affine map".into(),
         AttrForm::IntegerSet => "an integer set".into(),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn every_row_has_room_for_its_slots() {
+        for (_, row) in spirlow_dialects::all_rows() {
+            assert!(row.operands.len() + row.results.len() <= super::MOST_SLOTS, "{}", row.name);
+        }
     }
 }

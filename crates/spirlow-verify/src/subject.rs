@@ -16,6 +16,8 @@ pub(crate) struct Subject<'a> {
     pub(crate) op: Op,
     pub(crate) symbols: &'a Symbols,
     pub(crate) strictness: Strictness,
+    /// Nobody will read the error, so it needs no message.
+    pub(crate) quiet: bool,
 }
 
 /// Returns an error on a [`Subject`], with a formatted message that completes "'name' op ...".
@@ -40,7 +42,8 @@ pub(crate) use ensure;
 impl<'a> Subject<'a> {
     #[cold]
     pub(crate) fn error(&self, message: impl Display) -> Diagnostic {
-        Diagnostic::error(self.ir.loc(self.op), format!("'{}' op {message}", op_name(self.cx, self.kind())))
+        let explained = (!self.quiet).then(|| format!("'{}' op {message}", op_name(self.cx, self.kind())));
+        Diagnostic::error(self.ir.loc(self.op), explained.unwrap_or_default())
     }
 
     /// Another op of the same program.

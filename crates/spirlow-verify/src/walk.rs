@@ -63,7 +63,7 @@ pub(crate) fn verify(cx: &Context, ir: &Ir, root: Op, strictness: Strictness) ->
 
 impl Walk<'_> {
     fn subject(&self, op: Op) -> Subject<'_> {
-        Subject { cx: self.cx, ir: self.ir, op, symbols: &self.symbols, strictness: self.strictness }
+        Subject { cx: self.cx, ir: self.ir, op, symbols: &self.symbols, strictness: self.strictness, quiet: false }
     }
 
     fn op(&mut self, op: Op) -> Result<()> {

@@ -9,13 +9,13 @@ use spirv::{Decoration, Op};
 
 use super::{Attrs, Decoder};
 use crate::binary::Instruction;
-use crate::keys::is_anonymous;
+use crate::correspondence::is_anonymous;
 
 pub(super) type NoteList<'a> = SmallVec<[Instruction<'a>; 4]>;
 
 #[derive(Default)]
 pub(super) struct Notes {
-    /// Linked lists, newest first: the index of an instruction, and the next link plus one.
+    /// Linked lists: the index of an instruction, and the next link plus one.
     links: Vec<(u32, u32)>,
     /// The attribute names of the decorations that were met.
     attr_names: Vec<(u32, Name)>,
@@ -49,8 +49,10 @@ pub(super) enum Target {
 }
 
 impl<'a> Decoder<'a> {
-    pub(super) fn file_note(&mut self, note: &Instruction<'_>) {
-        if is_note(note) {
+    /// Links each note among the first `end` instructions to its targets.
+    pub(super) fn file_notes(&mut self, end: usize) {
+        self.notes.links.reserve(end);
+        for note in self.binary.range(0..end).rev().filter(is_note) {
             let targets = if note.is(Op::GroupDecorate) { &note.inputs[1..] } else { &note.inputs[..1] };
             for &target in targets {
                 let head = self.notes.links.len() as u32 + 1;
@@ -60,21 +62,22 @@ impl<'a> Decoder<'a> {
         }
     }
 
-    fn newest_notes(&self, id: u32) -> impl Iterator<Item = Instruction<'a>> {
+    /// The indices of the notes on an id, in the order of the binary.
+    #[inline]
+    fn note_indices(&self, id: u32) -> impl Iterator<Item = usize> {
         let link = |number: u32| self.notes.links.get((number as usize).wrapping_sub(1));
-        let links = std::iter::successors(link(self.entry(id).notes), move |&&(_, next)| link(next));
-        links.map(|&(index, _)| self.binary.at(index as usize))
+        std::iter::successors(link(self.entry(id).notes), move |&&(_, next)| link(next)).map(|link| link.0 as usize)
     }
 
-    /// The notes on an id, in the order of the binary.
+    #[inline]
     pub(super) fn notes(&self, id: u32) -> NoteList<'a> {
-        let mut notes: NoteList<'a> = self.newest_notes(id).collect();
-        notes.reverse();
+        let mut notes = NoteList::new();
+        self.note_indices(id).for_each(|index| notes.push(self.binary.at(index)));
         notes
     }
 
     pub(super) fn first_name(&self, id: u32) -> Option<Instruction<'a>> {
-        self.newest_notes(id).filter(|note| note.is(Op::Name)).last()
+        self.note_indices(id).find(|&index| self.binary.opcode(index) == Op::Name).map(|index| self.binary.at(index))
     }
 
     /// Adds the attributes that say what the notes on `id` do.
@@ -94,7 +97,7 @@ impl<'a> Decoder<'a> {
                 let text = note.string(1).0;
                 let is_symbol = |symbol| cx.text(symbol).as_bytes() == &text[..] && !is_anonymous(cx.text(symbol));
                 if !matches!(target, Target::Symbol(symbol) if is_symbol(symbol)) {
-                    attrs.push((self.keys.name, self.text_attr(&text)));
+                    attrs.push((Name::SPIRLOW_NAME, self.text_attr(&text)));
                 }
             } else if note.is(Op::MemberName) && self.set_member_name(&mut member_names, note) {
             } else if let Some(attr) =
@@ -108,7 +111,7 @@ impl<'a> Decoder<'a> {
                 spelled.push(self.spelled(note, 1, &[])?);
             }
         }
-        for (key, list) in [(self.keys.member_names, member_names), (self.keys.annotations, spelled)] {
+        for (key, list) in [(Name::SPIRLOW_MEMBER_NAMES, member_names), (Name::SPIRLOW_ANNOTATIONS, spelled)] {
             if !list.is_empty() {
                 attrs.push((key, cx.array_attr(list)));
             }
@@ -143,7 +146,7 @@ impl<'a> Decoder<'a> {
         }
         let value = match (&note.kinds[2..], parameters) {
             ([], _) => Attr::UNIT,
-            ([Kind::LiteralInteger], &[number]) => cx.int_attr(Type::I32, number.into()),
+            ([Kind::LiteralInteger], &[number]) => cx.int_attr(Type::I32, i32::try_from(number).ok()?.into()),
             ([Kind::BuiltIn], &[built_in]) => cx.string_attr(Kind::BuiltIn.enumerant(built_in)?.name()),
             ([Kind::FPFastMathMode], &[mode]) => self.enum_attr(attrs::FAST_MATH_MODE, mode)?,
             ([Kind::FPRoundingMode], &[mode]) => self.enum_attr(attrs::FP_ROUNDING_MODE, mode)?,
@@ -165,6 +168,7 @@ impl<'a> Decoder<'a> {
         let name = match Decoration::from_u32(decoration) {
             Some(Decoration::Binding) => Name::BINDING,
             Some(Decoration::DescriptorSet) => Name::DESCRIPTOR_SET,
+            Some(Decoration::LinkageAttributes) => Name::LINKAGE_ATTRIBUTES,
             Some(Decoration::BuiltIn) => Name::BUILT_IN,
             _ => self.cx.name(&snake_case(Kind::Decoration.enumerant(decoration)?.name())),
         };

@@ -2,7 +2,7 @@
 
 use spirlow_dialects::find_enum;
 use spirlow_dialects::grammar::{self, Category, Import, Kind};
-use spirlow_ir::{Attr, AttrKind, Loc, Result, Type, Values, bail};
+use spirlow_ir::{Attr, AttrKind, Loc, Name, Result, Type, Values, bail};
 use spirv::Op;
 
 use super::{Attrs, Decoder, What};
@@ -47,9 +47,9 @@ impl Decoder<'_> {
     pub(super) fn opcode_and_arguments(&self, instruction: &Instruction<'_>, mut arguments: Vec<Attr>) -> Attrs {
         while arguments.pop_if(|last| *last == Attr::UNIT).is_some() {}
         let mut attrs = Attrs::new();
-        attrs.push((self.keys.opcode, self.cx.string_attr(instruction.grammar.name())));
+        attrs.push((Name::OPCODE, self.cx.string_attr(instruction.grammar.name())));
         if !arguments.is_empty() {
-            attrs.push((self.keys.arguments, self.cx.array_attr(arguments)));
+            attrs.push((Name::ARGUMENTS, self.cx.array_attr(arguments)));
         }
         attrs
     }

@@ -1,7 +1,7 @@
 //! Constants. Those that `spirv.Constant` can hold have no op in the module: each function that uses one gets its own.
 
 use spirlow_dialects::spv;
-use spirlow_ir::{Attr, AttrKind, EntityMap, Loc, Name, Result, Type, TypeKind, bail};
+use spirlow_ir::{Attr, AttrKind, EntityMap, Loc, Name, NamedAttr, Result, Type, TypeKind, bail};
 use spirv::Op;
 
 use super::annotations::{is_decoration, takes_ids};
@@ -44,12 +44,14 @@ impl<'a> Decoder<'a> {
         };
         let value = match instruction.op() {
             Op::SpecConstantTrue | Op::SpecConstantFalse | Op::SpecConstant => match scalar {
-                Some(value) => return self.spec_constant(instruction, spv::SpecConstant, ty, ("default_value", value)),
+                Some(value) => {
+                    return self.spec_constant(instruction, spv::SpecConstant, ty, (Name::DEFAULT_VALUE, value));
+                }
                 None => None,
             },
             Op::SpecConstantComposite => match self.spec_constituents(instruction, ty) {
                 Some(list) => {
-                    return self.spec_constant(instruction, spv::SpecConstantComposite, ty, ("constituents", list));
+                    return self.spec_constant(instruction, spv::SpecConstantComposite, ty, (Name::CONSTITUENTS, list));
                 }
                 None => None,
             },
@@ -125,9 +127,9 @@ impl<'a> Decoder<'a> {
         instruction: &Instruction<'_>,
         kind: spirlow_ir::OpKind,
         ty: Type,
-        (name, value): (&str, Attr),
+        value: NamedAttr,
     ) -> Result<()> {
-        let mut attrs = Attrs::from_slice(&[(self.cx.name(name), value)]);
+        let mut attrs = Attrs::from_slice(&[value]);
         if kind == spv::SpecConstantComposite {
             attrs.push((Name::TYPE, self.cx.type_attr(ty)));
         }

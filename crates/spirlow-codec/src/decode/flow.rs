@@ -76,10 +76,10 @@ impl Decoder<'_> {
         let mut attrs = SmallVec::new();
         // A number also keeps the encoder from leaving out a block that nothing reaches.
         if facts.named || !facts.reachable {
-            attrs.push((self.keys.label, self.label_number(index as u32)));
+            attrs.push((Name::SPIRLOW_LABEL, self.label_number(index as u32)));
         }
         let ids: SmallVec<[u32; 4]> = [node.label].into_iter().chain(node.phis.iter().copied()).collect();
-        attrs.extend(self.dictionaries(&ids, Target::Result(&[]))?.map(|list| (self.keys.block_attrs, list)));
+        attrs.extend(self.dictionaries(&ids, Target::Result(&[]))?.map(|list| (Name::SPIRLOW_BLOCK_ATTRS, list)));
         Ok(Open { region, block, attrs })
     }
 
@@ -110,7 +110,7 @@ impl Decoder<'_> {
             if self.ir.kind(op) != spv::raw::Inst {
                 bail!(self.ir.loc(op), "only a debug instruction can follow the terminator of a block");
             }
-            self.ir.set_attr(op, self.keys.after_terminator, Attr::UNIT);
+            self.ir.set_attr(op, Name::SPIRLOW_AFTER_TERMINATOR, Attr::UNIT);
         }
         self.line = line;
         Ok(())
@@ -171,7 +171,7 @@ impl Decoder<'_> {
         self.take_line(&mut attrs);
         if let Some(merge) = node.merge.filter(|_| !graph.facts[index].raised) {
             let labels: SmallVec<[Attr; 2]> = node.declared.iter().map(|&node| self.label_number(node)).collect();
-            attrs.push((self.keys.merge, self.spelled(&self.binary.at(merge), labels.len(), &labels)?));
+            attrs.push((Name::SPIRLOW_MERGE, self.spelled(&self.binary.at(merge), labels.len(), &labels)?));
         }
 
         let mut operands = Values::new();
@@ -199,7 +199,7 @@ impl Decoder<'_> {
                 attrs.push(segments(&[1, yes, no]));
                 let weights: SmallVec<[i64; 2]> = instruction.inputs[3..].iter().map(|&weight| weight.into()).collect();
                 if !weights.is_empty() {
-                    attrs.push((cx.name("branch_weights"), cx.int_array_attr(Type::I32, &weights)));
+                    attrs.push((Name::BRANCH_WEIGHTS, cx.int_array_attr(Type::I32, &weights)));
                 }
                 spv::BranchConditional
             }

@@ -193,9 +193,9 @@ impl<'a> Decoder<'a> {
         }
     }
 
-    /// The blocks that an instruction names, from this input on. The entry block can be none of them.
-    fn targets(&self, instruction: &Instruction<'_>, first: usize) -> Result<SmallVec<[u32; 2]>> {
-        let inputs = instruction.inputs.iter().zip(instruction.kinds).skip(first);
+    /// The blocks that an instruction names among these inputs. The entry block can be none of them.
+    fn targets(&self, instruction: &Instruction<'_>, among: Range<usize>) -> Result<SmallVec<[u32; 2]>> {
+        let inputs = instruction.inputs[among.clone()].iter().zip(&instruction.kinds[among]);
         let nodes = inputs.filter(|(_, kind)| **kind == Kind::IdRef).map(|(&label, _)| match self.node_of(label)? {
             0 => bail!(Loc::UNKNOWN, "it names the first block of the function"),
             node => Ok(node),
@@ -210,8 +210,10 @@ impl<'a> Decoder<'a> {
         for (node, to) in nodes.iter_mut().zip(0..) {
             let terminator = self.binary.at(node.terminator);
             match terminator.op() {
-                Op::Branch => node.successors = self.targets(&terminator, 0)?,
-                Op::BranchConditional | Op::Switch => node.successors = self.targets(&terminator, 1)?,
+                Op::Branch => node.successors = self.targets(&terminator, 0..1)?,
+                Op::BranchConditional | Op::Switch => {
+                    node.successors = self.targets(&terminator, 1..terminator.inputs.len())?
+                }
                 _ => {}
             }
             if let Some(merge) = node.merge.map(|merge| self.binary.at(merge)) {
@@ -219,7 +221,7 @@ impl<'a> Decoder<'a> {
                     return Err(located(&merge)(misplaced("anywhere but before a branch")));
                 }
                 let labels = if merge.is(Op::LoopMerge) { 2 } else { 1 };
-                node.declared = self.targets(&Instruction { inputs: &merge.inputs[..labels], ..merge }, 0)?;
+                node.declared = self.targets(&merge, 0..labels)?;
             }
             for phi in node.phis.iter().map(|&phi| self.definition(phi)) {
                 if to == 0 || phi.index > node.terminator {

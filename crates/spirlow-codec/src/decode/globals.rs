@@ -105,10 +105,10 @@ impl<'a> Decoder<'a> {
         let mut attrs = Attrs::from_slice(&[(Name::TYPE, self.cx.type_attr(ty))]);
         if let Some(&initializer) = instruction.inputs.get(1) {
             attrs.push(match self.entry(initializer).what {
-                What::Constant(ty, value) if ty == pointee => (self.keys.initializer, value),
+                What::Constant(ty, value) if ty == pointee => (Name::SPIRLOW_INITIALIZER, value),
                 What::SpecConstant(_) | What::Variable(_) => (Name::INITIALIZER, self.id_argument(initializer, None)?),
-                What::Nullary(spv::ConstantNull, ty) if ty == pointee => (self.keys.initializer, Attr::UNIT),
-                What::Raw(_) | What::Nullary(..) => (self.keys.initializer, self.id_argument(initializer, None)?),
+                What::Nullary(spv::ConstantNull, ty) if ty == pointee => (Name::SPIRLOW_INITIALIZER, Attr::UNIT),
+                What::Raw(_) | What::Nullary(..) => (Name::SPIRLOW_INITIALIZER, self.id_argument(initializer, None)?),
                 _ => return self.raw_global(instruction),
             });
         }
@@ -156,7 +156,7 @@ impl<'a> Decoder<'a> {
             (Name::INTERFACE, interface),
         ]);
         if cx.text(symbol).as_bytes() != &name[..] {
-            attrs.push((self.keys.name, self.text_attr(&name)));
+            attrs.push((Name::SPIRLOW_NAME, self.text_attr(&name)));
         }
         Some(attrs)
     }

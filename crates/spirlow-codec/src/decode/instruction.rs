@@ -2,7 +2,6 @@
 
 use std::sync::OnceLock;
 
-use rustc_hash::FxHashMap;
 use spirlow_dialects::grammar::{Category, Class, Kind};
 use spirlow_dialects::row::{AttrForm, AttrSlot, Count, Encoding, Row, Traits};
 use spirlow_dialects::spv::{self, raw};
@@ -18,23 +17,27 @@ use crate::correspondence::{CL, GL, Slots};
 /// LLVM refuses the arguments of any other.
 const LLVM_IMAGE_OPERANDS: u32 = ImageOperands::BIAS.union(ImageOperands::LOD).union(ImageOperands::GRAD).bits();
 
-/// The op for an opcode, or for the number of an instruction in the first or the second extended set.
-fn op_of(set: u32, number: u32) -> Option<OpKind> {
-    static KINDS: OnceLock<FxHashMap<(u32, u32), OpKind>> = OnceLock::new();
-    let key = |row: &Row| match row.encoding {
-        _ if row.regions != Count::Exactly(0) || row.successors != Count::Exactly(0) => None,
-        // These belong to a module or to a graph.
-        _ if row.traits.contains(Traits::SYMBOL) || row.name.starts_with("spirv.ARM.") => None,
-        Encoding::Core(spirv::Op::EntryPoint | spirv::Op::ExecutionMode) => None,
-        Encoding::Core(opcode) => Some((0, opcode as u32)),
-        Encoding::Gl(number) => Some((1, number)),
-        Encoding::Cl(number) => Some((2, number)),
-        Encoding::None => None,
+/// LLVM's op for each opcode, and for each instruction of the two extended sets, by its number.
+fn op_of(set: usize, number: u32) -> Option<OpKind> {
+    static KINDS: OnceLock<[Vec<Option<OpKind>>; 3]> = OnceLock::new();
+    let index = || {
+        let mut sets = [const { Vec::new() }; 3];
+        for (kind, row) in all_rows() {
+            let (set, number) = match row.encoding {
+                _ if row.regions != Count::Exactly(0) || row.successors != Count::Exactly(0) => continue,
+                // These belong to a module or to a graph.
+                _ if row.traits.contains(Traits::SYMBOL) || row.name.starts_with("spirv.ARM.") => continue,
+                Encoding::Core(spirv::Op::EntryPoint | spirv::Op::ExecutionMode) | Encoding::None => continue,
+                Encoding::Core(opcode) => (&mut sets[0], opcode as usize),
+                Encoding::Gl(number) => (&mut sets[1], number as usize),
+                Encoding::Cl(number) => (&mut sets[2], number as usize),
+            };
+            set.resize(set.len().max(number + 1), None);
+            set[number] = Some(kind);
+        }
+        sets
     };
-    KINDS
-        .get_or_init(|| all_rows().filter_map(|(kind, row)| Some((key(row)?, kind))).collect())
-        .get(&(set, number))
-        .copied()
+    *KINDS.get_or_init(index)[set].get(number as usize)?
 }
 
 impl Decoder<'_> {
@@ -56,7 +59,7 @@ impl Decoder<'_> {
             What::Constant(ty, value) => (spv::Constant, ty, Some((Name::VALUE, value))),
             What::Nullary(kind, ty) => (kind, ty, None),
             What::Variable(ty) => (spv::AddressOf, ty, symbol(Name::VARIABLE)),
-            What::SpecConstant(ty) => (spv::ReferenceOf, ty, symbol(cx.name("spec_const"))),
+            What::SpecConstant(ty) => (spv::ReferenceOf, ty, symbol(Name::SPEC_CONST)),
             What::Raw(Some(ty)) => (raw::Ref, ty, symbol(Name::VARIABLE)),
             _ => bail!(Loc::UNKNOWN, "%{id} is not a value that is defined before this, in this function"),
         };
@@ -129,7 +132,7 @@ impl Decoder<'_> {
             self.annotate(attrs, instruction.id, Target::Result(own))?;
         }
         if let Some(line) = self.line {
-            attrs.push((self.keys.line, line));
+            attrs.push((Name::SPIRLOW_LINE, line));
         }
         if let Some(of_block) = of_block {
             attrs.extend_from_slice(of_block);
@@ -177,7 +180,7 @@ impl Decoder<'_> {
         if instruction.is(spirv::Op::ExtInst) {
             let name = self.definition(instruction.inputs[0]).string(0).0;
             let set = [GL, CL].iter().position(|set| set.as_bytes() == &name[..])?;
-            return Some((op_of(set as u32 + 1, instruction.inputs[1])?, 2));
+            return Some((op_of(set + 1, instruction.inputs[1])?, 2));
         }
         if instruction.is(spirv::Op::Undef) {
             // The encoder makes one of all that have the same type.
@@ -198,10 +201,10 @@ impl Decoder<'_> {
         attrs: &mut Attrs,
     ) -> Option<()> {
         let cx = self.cx;
-        let mut slots = Slots::new(instruction.grammar.opcode, row.attrs);
+        let mut slots = Slots::new(instruction.op(), row.attrs);
         while let Some((&word, &kind)) = instruction.inputs.get(at).zip(instruction.kinds.get(at)) {
             at += 1;
-            let is_id = kind.category() == Category::Id;
+            let is_id = kind == Kind::IdRef || kind.category() == Category::Id;
             let Some(slot) = slots.take(kind) else {
                 match kind {
                     _ if is_id => operands.push(self.value(word).ok()?),
@@ -226,19 +229,8 @@ impl Decoder<'_> {
                 }
                 _ => return None,
             };
-            attrs.push((self.slot_name(slot), value));
+            attrs.push((cx.name(slot.name), value));
         }
         Some(())
-    }
-
-    #[inline]
-    fn slot_name(&self, slot: &AttrSlot) -> Name {
-        match slot.name {
-            "indices" => Name::INDICES,
-            "storage_class" => Name::STORAGE_CLASS,
-            "memory_access" => Name::MEMORY_ACCESS,
-            "alignment" => Name::ALIGNMENT,
-            name => self.cx.name(name),
-        }
     }
 }

@@ -25,7 +25,6 @@ use spirlow_ir::{
 };
 
 use crate::binary::{Binary, Instruction};
-use crate::keys::Keys;
 
 /// Says whether one op, which has no regions and stands in its place, passes the verifier.
 pub type Fits = fn(&Context, &Ir, Op) -> bool;
@@ -33,6 +32,7 @@ pub type Fits = fn(&Context, &Ir, Op) -> bool;
 /// Builds the `spirv.module` of a binary. The locations of its ops, and of errors, are word offsets.
 pub fn decode(cx: &Context, ir: &mut Ir, bytes: &[u8], fits: Fits) -> Result<Op> {
     let binary = &Binary::read(bytes)?;
+    ir.reserve(binary.instruction_count());
     let mut decoder = Decoder::new(cx, ir, binary, fits, true);
     if !decoder.declarations()? {
         decoder = Decoder::new(cx, ir, binary, fits, false);
@@ -84,7 +84,6 @@ struct Decoder<'a> {
     ir: &'a mut Ir,
     binary: &'a Binary,
     fits: Fits,
-    keys: Keys,
     /// By the index of the instruction.
     entries: Vec<Entry>,
     notes: annotations::Notes,
@@ -117,7 +116,6 @@ impl<'a> Decoder<'a> {
             ir,
             binary,
             fits,
-            keys: Keys::new(cx),
             entries: vec![entry; binary.instruction_count()],
             notes: annotations::Notes::default(),
             symbols: symbols::Symbols::default(),
@@ -139,11 +137,8 @@ impl<'a> Decoder<'a> {
     fn declarations(&mut self) -> Result<bool> {
         let binary = self.binary;
         // Symbols are made of names, so those are filed first.
-        let mut notes_end = 0;
-        for instruction in binary.instructions().take_while(|instruction| !ends_notes(instruction)) {
-            self.file_note(&instruction);
-            notes_end += 1;
-        }
+        let notes_end = binary.instructions().take_while(|instruction| !ends_notes(instruction)).count();
+        self.file_notes(notes_end);
         self.claim_entry_point_names(notes_end);
         for instruction in binary.instructions() {
             if instruction.is(spirv::Op::Function) {
@@ -190,10 +185,10 @@ impl<'a> Decoder<'a> {
         }
         self.ir.set_attr(module, Name::VCE_TRIPLE, self.requirements.attr(cx));
         if self.types.explicit_blocks {
-            self.ir.set_attr(module, self.keys.explicit_blocks, Attr::UNIT);
+            self.ir.set_attr(module, Name::SPIRLOW_EXPLICIT_BLOCKS, Attr::UNIT);
         }
         if !self.types.struct_attrs.is_empty() {
-            self.ir.set_attr(module, self.keys.structs, cx.dictionary_attr(self.types.struct_attrs));
+            self.ir.set_attr(module, Name::SPIRLOW_STRUCTS, cx.dictionary_attr(self.types.struct_attrs));
         }
         Ok(module)
     }
@@ -232,7 +227,7 @@ impl<'a> Decoder<'a> {
     /// Hands the line that is waiting to an op.
     #[inline]
     fn take_line(&mut self, attrs: &mut Attrs) {
-        attrs.extend(self.line.take().map(|line| (self.keys.line, line)));
+        attrs.extend(self.line.take().map(|line| (Name::SPIRLOW_LINE, line)));
     }
 }
 

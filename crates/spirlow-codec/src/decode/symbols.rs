@@ -4,7 +4,7 @@ use spirlow_ir::{EntityMap, Name, TypeKind};
 use spirv::Op;
 
 use super::Decoder;
-use crate::keys::is_anonymous;
+use crate::correspondence::is_anonymous;
 
 /// A symbol is written out at each use, so a longer name is only kept in an attribute.
 const LONGEST: usize = 120;
@@ -58,13 +58,15 @@ impl Decoder<'_> {
 
     fn unique(&self, id: u32, wish: &str, is_taken: impl Fn(Name) -> bool) -> Name {
         let wish = if wish.len() > LONGEST || is_anonymous(wish) { "" } else { wish };
-        if !wish.is_empty() && !is_taken(self.cx.name(wish)) {
-            return self.cx.name(wish);
+        if let Some(name) = (!wish.is_empty()).then(|| self.cx.name(wish)).filter(|&name| !is_taken(name)) {
+            return name;
         }
         let mut text = format!("{wish}_{id}");
-        while is_taken(self.cx.name(&text)) {
-            text.push('0');
+        loop {
+            match self.cx.name(&text) {
+                name if is_taken(name) => text.push('0'),
+                name => return name,
+            }
         }
-        self.cx.name(&text)
     }
 }

@@ -7,7 +7,7 @@ use spirlow_ir::{Attr, AttrKind, Diagnostic, Loc, Name, NamedAttr, Op, Result};
 use super::Encoder;
 use super::arguments::Source;
 use super::output::{Id, Section, Words, push_string};
-use crate::keys::is_anonymous;
+use crate::correspondence::is_anonymous;
 
 /// What an attribute with a certain name says about the result of its op.
 #[derive(Clone, Copy)]
@@ -32,9 +32,9 @@ impl<'a> Encoder<'a> {
         let meaning = match name {
             Name::SPIRV_DECORATION => Meaning::DecorationValue,
             Name::OPERAND_SEGMENT_SIZES | Name::SYM_VISIBILITY => Meaning::Nothing,
-            _ if name == self.keys.name => Meaning::Name,
-            _ if name == self.keys.member_names => Meaning::MemberNames,
-            _ if name == self.keys.annotations => Meaning::Annotations,
+            Name::SPIRLOW_NAME => Meaning::Name,
+            Name::SPIRLOW_MEMBER_NAMES => Meaning::MemberNames,
+            Name::SPIRLOW_ANNOTATIONS => Meaning::Annotations,
             _ if text.contains('.') => Meaning::Nothing,
             _ => grammar::decoration_of_attr(text).map_or(Meaning::Unknown, |found| Meaning::Decoration(found.value)),
         };
@@ -74,7 +74,7 @@ impl<'a> Encoder<'a> {
     /// As [`Self::annotate`], with `symbol` as the name unless the attributes give one.
     pub(super) fn annotate_symbol(&mut self, id: Id, symbol: Name, attrs: &[NamedAttr]) -> Result<()> {
         let text = self.cx.text(symbol);
-        if !is_anonymous(text) && attrs.iter().all(|entry| entry.0 != self.keys.name) {
+        if !is_anonymous(text) && attrs.iter().all(|entry| entry.0 != Name::SPIRLOW_NAME) {
             self.name(&[id], text.as_bytes())?;
         }
         self.annotate(id, attrs)
@@ -161,7 +161,7 @@ impl<'a> Encoder<'a> {
     /// Emits the `OpLine` or `OpNoLine` that comes before an op.
     #[inline]
     pub(super) fn line(&mut self, section: Section, op: Op) -> Result<()> {
-        match self.ir.attr(op, self.keys.line) {
+        match self.ir.attr(op, Name::SPIRLOW_LINE) {
             None => Ok(()),
             Some(line) => self.emit_line(section, line),
         }

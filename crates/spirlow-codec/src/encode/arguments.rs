@@ -1,7 +1,7 @@
 //! Instructions that are spelled as attributes: those of raw ops, decorations, and the module's own.
 
 use spirlow_dialects::grammar::{self, Category, Cursor, Import, Instruction, Kind, Operand};
-use spirlow_ir::{Attr, AttrKind, Diagnostic, Loc, Op, Result, Type, Value, bail};
+use spirlow_ir::{Attr, AttrKind, Diagnostic, Loc, Name, Op, Result, Type, Value, bail};
 
 use super::Encoder;
 use super::output::{Id, Section, Words, push_string};
@@ -26,8 +26,8 @@ impl<'a> Source<'a> {
 impl<'a> Encoder<'a> {
     /// The instruction and the arguments of a raw op.
     pub(super) fn raw_parts(&self, op: Op) -> Result<(&'static Instruction, &'a [Attr])> {
-        let arguments = self.ir.attr(op, self.keys.arguments).map(|list| self.list(list)).transpose()?;
-        Ok((self.instruction_named(self.required(op, self.keys.opcode)?)?, arguments.unwrap_or_default()))
+        let arguments = self.ir.attr(op, Name::ARGUMENTS).map(|list| self.list(list)).transpose()?;
+        Ok((self.instruction_named(self.required(op, Name::OPCODE)?)?, arguments.unwrap_or_default()))
     }
 
     /// The instruction and the arguments of `["OpName", ...]`.

@@ -75,7 +75,7 @@ impl<'a> Encoder<'a> {
         }
 
         let places: FxHashMap<Block, usize> = blocks.iter().copied().zip(0..).collect();
-        let numbered = |block| ir.terminator(block).is_some_and(|op| ir.attr(op, self.keys.label).is_some());
+        let numbered = |block| ir.terminator(block).is_some_and(|op| ir.attr(op, Name::SPIRLOW_LABEL).is_some());
         let cfg::Dominators { order: reached, parents, .. } = cfg::Dominators::of(ir, region);
         let in_order =
             reached.iter().zip(parents).all(|(block, parent)| places[&reached[parent as usize]] <= places[block]);
@@ -96,7 +96,7 @@ impl<'a> Encoder<'a> {
 
     fn label_blocks(&mut self, blocks: &[Block]) -> Result<()> {
         for &block in blocks {
-            let id = match self.ir.terminator(block).and_then(|op| Some((op, self.ir.attr(op, self.keys.label)?))) {
+            let id = match self.ir.terminator(block).and_then(|op| Some((op, self.ir.attr(op, Name::SPIRLOW_LABEL)?))) {
                 Some((op, number)) => {
                     self.numbered_label(number, true).map_err(|error| error.or_at(self.ir.loc(op)))?
                 }
@@ -138,7 +138,7 @@ impl<'a> Encoder<'a> {
             self.function.joins.push(Join { block, label, position });
             args.iter().for_each(|arg| self.values[arg.index()] = self.out.new_id());
         }
-        if let Some(attrs) = ir.terminator(block).and_then(|op| ir.attr(op, self.keys.block_attrs)) {
+        if let Some(attrs) = ir.terminator(block).and_then(|op| ir.attr(op, Name::SPIRLOW_BLOCK_ATTRS)) {
             for (index, &attrs) in self.list(attrs)?.iter().enumerate().take(1 + args.len()) {
                 let id = if index == 0 { label } else { self.values[args[index - 1].index()] };
                 self.annotate(id, self.dictionary(attrs)?)?;
@@ -164,7 +164,8 @@ impl<'a> Encoder<'a> {
             self.out.emit(Section::Body, spirv::Op::Branch, &[rest])?;
             self.start_label(rest)?;
         }
-        let trails = |&&op: &&Op| ir.kind(op) == spv::raw::Inst && ir.attr(op, self.keys.after_terminator).is_some();
+        let trails =
+            |&&op: &&Op| ir.kind(op) == spv::raw::Inst && ir.attr(op, Name::SPIRLOW_AFTER_TERMINATOR).is_some();
         let (ops, trailing) = ops.split_at(ops.len() - ops.iter().rev().take_while(trails).count());
         for &op in ops {
             let done = if is_construct(op) { self.construct(op) } else { self.instruction(op) };
@@ -179,7 +180,7 @@ impl<'a> Encoder<'a> {
     }
 
     fn declared_merge(&mut self, terminator: Op) -> Result<Option<Merge>> {
-        let Some(spelled) = self.ir.attr(terminator, self.keys.merge) else { return Ok(None) };
+        let Some(spelled) = self.ir.attr(terminator, Name::SPIRLOW_MERGE) else { return Ok(None) };
         let (instruction, arguments) = self.spelled_parts(spelled)?;
         let (opcode, labels) = match spirv::Op::from_u32(instruction.opcode.into()) {
             Some(opcode @ spirv::Op::SelectionMerge) if !arguments.is_empty() => (opcode, 1),
@@ -246,8 +247,7 @@ impl<'a> Encoder<'a> {
             spv::Branch => Ok((spirv::Op::Branch, words)),
             spv::BranchConditional => {
                 words.insert(0, self.value(ir.operand(op, 0))?);
-                if let Some(&(_, weights)) = ir.attrs(op).iter().find(|entry| self.cx.text(entry.0) == "branch_weights")
-                {
+                if let Some(weights) = ir.attr(op, Name::BRANCH_WEIGHTS) {
                     self.push_literals(&mut words, weights)?;
                 }
                 Ok((spirv::Op::BranchConditional, words))

@@ -175,7 +175,7 @@ impl Encoder<'_> {
 
     /// Appends the name and the interface of an entry point.
     fn push_entry_point(&self, words: &mut Words, op: Op, function: Name) -> Result<()> {
-        let name = self.ir.attr(op, self.keys.name).and_then(|name| self.text(name));
+        let name = self.ir.attr(op, Name::SPIRLOW_NAME).and_then(|name| self.text(name));
         push_string(words, name.unwrap_or(self.cx.text(function).as_bytes()))?;
         for &variable in self.list(self.required(op, Name::INTERFACE)?)? {
             words.push(self.symbol_id(self.symbol(variable)?)?);
@@ -196,7 +196,7 @@ impl Encoder<'_> {
         self.global_variables += 1;
         limit::check(self.global_variables, limit::GLOBAL_VARIABLES, "variables in a module")?;
         let mut words = Words::from_slice(&[self.type_id(ty)?, id, class as u32]);
-        if let Some(value) = self.ir.attr(op, Name::INITIALIZER).or(self.ir.attr(op, self.keys.initializer)) {
+        if let Some(value) = self.ir.attr(op, Name::INITIALIZER).or(self.ir.attr(op, Name::SPIRLOW_INITIALIZER)) {
             words.push(self.constant(pointee, value)?);
         }
         self.line(Section::Globals, op)?;
@@ -204,11 +204,11 @@ impl Encoder<'_> {
     }
 
     fn spec_constant(&mut self, op: Op, id: Id) -> Result<()> {
-        let attr = |name| self.required(op, self.cx.name(name));
+        let attr = |name| self.required(op, name);
         let mut words = Words::new();
         let (opcode, ty) = match self.ir.kind(op) {
             spv::SpecConstant => {
-                let value = attr("default_value")?;
+                let value = attr(Name::DEFAULT_VALUE)?;
                 let (bits, ty) = (self.bits(value)?, self.cx.attr_type(value).unwrap_or(Type::NONE));
                 if self.cx.int_width(ty) == Some(1) {
                     (if bits == 0 { spirv::Op::SpecConstantFalse } else { spirv::Op::SpecConstantTrue }, ty)
@@ -218,13 +218,13 @@ impl Encoder<'_> {
                 }
             }
             spv::SpecConstantComposite => {
-                for &constituent in self.list(attr("constituents")?)? {
+                for &constituent in self.list(attr(Name::CONSTITUENTS)?)? {
                     words.push(self.id_argument(constituent, true)?);
                 }
                 (spirv::Op::SpecConstantComposite, self.type_attr(op, Name::TYPE)?)
             }
             spv::EXTSpecConstantCompositeReplicate => {
-                words.push(self.id_argument(attr("constituent")?, true)?);
+                words.push(self.id_argument(attr(self.cx.name("constituent"))?, true)?);
                 (spirv::Op::SpecConstantCompositeReplicateEXT, self.type_attr(op, Name::TYPE)?)
             }
             kind => bail!(Loc::UNKNOWN, "'{}' cannot be encoded", op_name(self.cx, kind)),

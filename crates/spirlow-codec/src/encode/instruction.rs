@@ -34,7 +34,7 @@ impl Encoder<'_> {
         let id = match ir.kind(op) {
             spv::Constant => self.constant(ir.result_type(op), self.required(op, Name::VALUE)?)?,
             spv::AddressOf | raw::Ref => self.referenced(op, Name::VARIABLE)?,
-            spv::ReferenceOf => self.referenced(op, self.cx.name("spec_const"))?,
+            spv::ReferenceOf => self.referenced(op, Name::SPEC_CONST)?,
             spv::Undef => self.typed(spirv::Op::Undef, ir.result_type(op), &[])?,
             spv::EXTConstantCompositeReplicate => {
                 self.replicated(ir.result_type(op), self.required(op, Name::VALUE)?)?
@@ -145,7 +145,7 @@ impl Encoder<'_> {
     /// Fills the grammar's operands from the op's operands and attributes.
     fn push_mixed(&mut self, words: &mut Words, op: Op, opcode: spirv::Op, row: &Row) -> Result<()> {
         let mut values = self.ir.operands(op);
-        let mut slots = Slots::new(opcode as u16, row.attrs);
+        let mut slots = Slots::new(opcode, row.attrs);
         let mut cursor = Cursor::new(grammar::of(opcode).inputs());
         while let Some(next) = cursor.peek() {
             cursor.advance();

@@ -20,7 +20,6 @@ use spirlow_dialects::spv::attrs::Vce;
 use spirlow_dialects::target::CapabilitySet;
 use spirlow_ir::{Attr, AttrKind, Context, Diagnostic, EntityMap, Ir, Loc, Name, Op, Result, Type, bail, limits};
 
-use crate::keys::Keys;
 use output::{Id, Output, Section, Words, push_string};
 
 /// The binary of a verified `spirv.module`.
@@ -47,7 +46,6 @@ fn encode_module(cx: &Context, ir: &Ir, module: Op) -> Result<Vec<u32>> {
 struct Encoder<'a> {
     cx: &'a Context,
     ir: &'a Ir,
-    keys: Keys,
     out: Output,
     /// The Kernel capability leaves integers no signedness.
     signless: bool,
@@ -72,7 +70,6 @@ struct Encoder<'a> {
 
 impl<'a> Encoder<'a> {
     fn new(cx: &'a Context, ir: &'a Ir, module: Op, requirements: &Vce) -> Self {
-        let keys = Keys::new(cx);
         Self {
             cx,
             ir,
@@ -80,9 +77,11 @@ impl<'a> Encoder<'a> {
             signless: CapabilitySet::from_iter(requirements.capabilities.iter().copied())
                 .with_implied()
                 .contains(spirv::Capability::Kernel),
-            infer_blocks: ir.attr(module, keys.explicit_blocks).is_none(),
+            infer_blocks: ir.attr(module, Name::SPIRLOW_EXPLICIT_BLOCKS).is_none(),
             values: vec![0; ir.value_count()],
-            types: types::Types::new(ir.attr(module, keys.structs).and_then(|structs| cx.as_dictionary(structs))),
+            types: types::Types::new(
+                ir.attr(module, Name::SPIRLOW_STRUCTS).and_then(|structs| cx.as_dictionary(structs)),
+            ),
             constants: EntityMap::default(),
             unique: FxHashMap::default(),
             imports: [None; 2],
@@ -91,7 +90,6 @@ impl<'a> Encoder<'a> {
             meanings: EntityMap::default(),
             depth: 0,
             function: function::State::default(),
-            keys,
         }
     }
 

@@ -55,6 +55,7 @@ impl Cursor {
     }
 
     /// Expects these operands before the rest.
+    #[inline]
     pub fn insert(&mut self, operands: &'static [Operand]) {
         if !operands.is_empty() {
             self.suspended.push(std::mem::replace(&mut self.current, operands));
@@ -69,6 +70,10 @@ impl Cursor {
     /// Expects the parameters of the enum operand that was just passed. Fails with a part of `word` that the grammar
     /// does not know.
     pub fn insert_parameters(&mut self, kind: Kind, word: u32) -> Result<(), u32> {
+        if let Some(single) = kind.enumerant(word) {
+            self.insert(single.parameters());
+            return Ok(());
+        }
         let mut lists = SmallVec::<[_; 4]>::new();
         for part in kind.parts(word) {
             lists.push(part?.parameters());

@@ -75,18 +75,18 @@ pub fn build(
 ) -> Op {
     let cx = b.cx;
     let name = grammar::instruction(opcode as u16).map_or("", Instruction::name);
-    let attrs = [(cx.name(OPCODE), cx.string_attr(name)), (cx.name(ARGUMENTS), cx.array_attr(arguments))];
+    let attrs = [(Name::OPCODE, cx.string_attr(name)), (Name::ARGUMENTS, cx.array_attr(arguments))];
     let attrs = &attrs[..if arguments.is_empty() { 1 } else { 2 }];
     b.op(NewOp { operands, results: result.as_slice(), attrs, ..NewOp::of(Inst) })
 }
 
 /// The instruction that a raw op names, if the grammar has it.
 pub fn instruction(cx: &Context, ir: &Ir, op: Op) -> Option<&'static Instruction> {
-    grammar::core().instruction_named(cx.text(cx.name_value(ir.attr(op, cx.name(OPCODE))?)?))
+    grammar::core().instruction_named(cx.text(cx.name_value(ir.attr(op, Name::OPCODE)?)?))
 }
 
 pub fn arguments<'a>(cx: &'a Context, ir: &Ir, op: Op) -> &'a [Attr] {
-    ir.attr(op, cx.name(ARGUMENTS)).and_then(|list| cx.as_array(list)).unwrap_or_default()
+    ir.attr(op, Name::ARGUMENTS).and_then(|list| cx.as_array(list)).unwrap_or_default()
 }
 
 /// The type that the [`Global`] with this symbol declares.

@@ -139,7 +139,7 @@ fn module(s: &Subject<'_>) -> Result<()> {
                 let imported = linkage.is_some_and(|linkage| linkage.kind == LinkageType::Import);
                 ensure!(
                     s.at(op),
-                    imported || ir.body(op).is_some(),
+                    imported || ir.body(op).is_some() || ir.attr(op, Name::SPIRLOW_ANNOTATIONS).is_some(),
                     "has no body, so it needs 'Import' linkage_attributes"
                 );
                 let mut inner = ir.blocks(ir.regions(op)[0]).iter().flat_map(|&block| ir.ops(block));

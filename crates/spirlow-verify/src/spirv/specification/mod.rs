@@ -27,7 +27,7 @@ pub fn check_specification(cx: &Context, ir: &Ir, module: Op) -> Result<()> {
     symbols.read(cx, ir, module)?;
     let mut types = types::Types::default();
     ir.walk(module).try_for_each(|op| {
-        let s = &Subject { cx, ir, op, symbols: &symbols, strictness: Strictness::Full };
+        let s = &Subject { cx, ir, op, symbols: &symbols, strictness: Strictness::Full, quiet: false };
         types.check_op(s)?;
         match family(s.kind()) {
             Some(Family::SpirvAtomic) => group::atomic(s),
