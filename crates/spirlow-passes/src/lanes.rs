@@ -6,7 +6,7 @@ use smallvec::SmallVec;
 use spirlow_dialects::vector::CombiningKind;
 use spirlow_dialects::{arith, spell_type, vector};
 use spirlow_ir::{
-    Builder, Context, DYNAMIC, Ir, Loc, Name, NewOp, Op, Result, Shape, Type, Value, Values, bail, limits,
+    Attr, Builder, Context, DYNAMIC, Ir, Loc, Name, NewOp, Op, Result, Shape, Type, Value, Values, bail, limits,
 };
 
 use crate::emit::{Emit, Mixed};
@@ -131,6 +131,11 @@ pub(crate) fn position(b: &Builder<'_>, op: Op) -> SmallVec<[Mixed; 4]> {
     written.iter().zip(sizes).map(entry).collect()
 }
 
+/// The constant that a `vector.step` of type `ty` is.
+pub(crate) fn steps(cx: &Context, ty: Type) -> Attr {
+    cx.dense_attr(ty, (0..count(cx, ty) as u64).collect())
+}
+
 /// Every lane of a value.
 pub(crate) fn unpack(b: &mut Builder<'_>, value: Value) -> Values {
     let Some(vector) = b.cx.as_vector(b.type_of(value)) else { return Values::from_slice(&[value]) };
@@ -146,8 +151,18 @@ pub(crate) fn pack(b: &mut Builder<'_>, ty: Type, lanes: &[Value]) -> Value {
 
 /// One step of a reduction, on scalars or lane by lane. The verifier has matched the kind to the type.
 pub(crate) fn combine(b: &mut Builder<'_>, kind: CombiningKind, lhs: Value, rhs: Value) -> Value {
-    let on_floats = b.cx.as_float(b.cx.lane_type(b.type_of(lhs))).is_some();
-    b.binary(kind.op(on_floats).unwrap_or(arith::ADDI), lhs, rhs)
+    let (lane, lhs, rhs) = (b.cx.lane_type(b.type_of(lhs)), as_signless(b, lhs), as_signless(b, rhs));
+    let combined = b.binary(kind.op(b.cx.as_float(lane).is_some()).unwrap_or(arith::ADDI), lhs, rhs);
+    b.cast(arith::BITCAST, combined, lane)
+}
+
+/// The type that `arith` computes on, where `vector` and `gpu` also take signed and unsigned integers.
+fn signless(cx: &Context, lane: Type) -> Type {
+    cx.int_width(lane).map_or(lane, |width| cx.int_type(width))
+}
+
+fn as_signless(b: &mut Builder<'_>, value: Value) -> Value {
+    b.cast(arith::BITCAST, value, signless(b.cx, b.cx.lane_type(b.type_of(value))))
 }
 
 /// An integer of any width as one of type `to`.
@@ -155,33 +170,45 @@ pub(crate) fn resize_int(b: &mut Builder<'_>, value: Value, to: Type, signed: bo
     let kind = match (b.cx.int_width(b.cx.lane_type(b.type_of(value))), b.cx.int_width(to)) {
         (None, _) | (_, None) if signed => arith::INDEX_CAST,
         (None, _) | (_, None) => arith::INDEX_CASTUI,
-        (from, to) if from == to => arith::BITCAST,
         (from, to) if from > to => arith::TRUNCI,
         _ if signed => arith::EXTSI,
         _ => arith::EXTUI,
     };
-    b.cast(kind, value, to)
+    let value = as_signless(b, value);
+    let resized = b.cast(kind, value, signless(b.cx, to));
+    b.cast(arith::BITCAST, resized, to)
+}
+
+/// Refuses a `vector.bitcast` between two types of lane, unless both have a fixed number of bits.
+pub(crate) fn check_bitcast(cx: &Context, from: Type, to: Type) -> Result<()> {
+    if from != to && [from, to].contains(&Type::INDEX) {
+        bail!(Loc::UNKNOWN, "the bits of an 'index' depend on the target; use 'arith.index_cast' first");
+    }
+    if [from, to].iter().any(|&lane| cx.bit_width(lane) == Some(0)) {
+        bail!(Loc::UNKNOWN, "an integer of no bits has no SPIR-V type");
+    }
+    Ok(())
 }
 
 /// The same bits as lanes of type `to`, the first lane lowest. It needs only integer ops, so it holds for emulated
 /// types too.
-pub(crate) fn recut(b: &mut Builder<'_>, lanes: &[Value], to: Type) -> Option<Values> {
-    let (narrow, wide) = (b.cx.bit_width(b.type_of(*lanes.first()?))?, b.cx.bit_width(to)?);
-    let (from_int, to_int) = (b.cx.int_type(narrow), b.cx.int_type(wide));
-    let (from_bits, to_bits) = (narrow as usize, wide as usize);
+pub(crate) fn recut(b: &mut Builder<'_>, lanes: &[Value], to: Type) -> Values {
+    let [from_bits, to_bits] = [b.type_of(lanes[0]), to].map(|ty| b.cx.bit_width(ty).unwrap_or(1) as usize);
+    let [from_int, to_int] = [from_bits, to_bits].map(|bits| b.cx.int_type(bits as u32));
     let sources: Values = lanes.iter().map(|&lane| b.cast(arith::BITCAST, lane, from_int)).collect();
     let lane = |position: usize| {
-        let (low, mut joined) = (position * to_bits, None);
-        for source in low / from_bits..(low + to_bits).div_ceil(from_bits) {
+        let low = position * to_bits;
+        let part = |source: usize| {
             let start = source * from_bits;
             let part = b.binary_int(arith::SHRUI, sources[source], low.saturating_sub(start) as i64);
             let part = resize_int(b, part, to_int, false);
-            let part = b.binary_int(arith::SHLI, part, start.saturating_sub(low) as i64);
-            joined = Some(joined.map_or(part, |joined| b.binary(arith::ORI, joined, part)));
-        }
-        Some(b.cast(arith::BITCAST, joined?, to))
+            b.binary_int(arith::SHLI, part, start.saturating_sub(low) as i64)
+        };
+        let parts: Values = (low / from_bits..(low + to_bits).div_ceil(from_bits)).map(part).collect();
+        let joined = parts[1..].iter().fold(parts[0], |joined, &part| b.binary(arith::ORI, joined, part));
+        b.cast(arith::BITCAST, joined, to)
     };
-    (0..(lanes.len() * from_bits).checked_div(to_bits)?).map(lane).collect()
+    (0..lanes.len() * from_bits / to_bits).map(lane).collect()
 }
 
 #[cfg(test)]

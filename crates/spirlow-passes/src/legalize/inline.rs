@@ -129,7 +129,11 @@ fn reachable(cx: &Context, ir: &Ir, declared: &[Op]) -> (Vec<Function>, CallGrap
 /// Whether its signature has a type that cannot be passed to or from a function.
 fn has_opaque_values(cx: &Context, ir: &Ir, function: Op) -> bool {
     let mut types = signature::of(cx, ir, function).into_iter().flat_map(|ty| ty.inputs.iter().chain(&ty.results));
-    types.any(|&ty| matches!(cx.ty(ty), TypeKind::MemRef(_) | TypeKind::UnrankedMemRef { .. } | TypeKind::MmaMatrix(_)))
+    types.any(|&ty| match cx.ty(ty) {
+        // Its pieces would soon be more than the 255 parameters that a function may have.
+        TypeKind::Vector(vector) => vector.lanes() > 32,
+        kind => matches!(kind, TypeKind::MemRef(_) | TypeKind::UnrankedMemRef { .. } | TypeKind::MmaMatrix(_)),
+    })
 }
 
 fn callee(cx: &Context, ir: &Ir, op: Op) -> Option<Name> {

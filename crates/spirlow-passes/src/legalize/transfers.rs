@@ -329,6 +329,9 @@ fn type_cast(b: &mut Builder<'_>, op: Op) -> Result<Outcome> {
     if rank(b.ir.result_type(op)) > rank(b.ir.operand_type(op, 0)) {
         bail!(b.loc, "'vector.type_cast' can join elements into vectors, but cannot take vectors apart");
     }
+    if let Some(source) = cast_source(b.ir, b.ir.operand(op, 0)) {
+        b.ir.operands_mut(op)[0] = source;
+    }
     Ok(Outcome::value(b.ir.result(op)))
 }
 
@@ -338,7 +341,7 @@ fn cast_source(ir: &Ir, buffer: Value) -> Option<Value> {
 
 /// The memref behind any casts, and the indices of its elements that make up one element of `buffer`.
 fn parts(b: &mut Builder<'_>, buffer: Value, indices: &[Value]) -> (Value, SmallVec<[Values; 1]>) {
-    let source = std::iter::successors(Some(buffer), |&buffer| cast_source(b.ir, buffer)).last().unwrap_or(buffer);
+    let source = cast_source(b.ir, buffer).unwrap_or(buffer);
     let mut parts = SmallVec::from_buf([Values::from_slice(indices)]);
     for &size in &b.cx.shape(b.type_of(source)).unwrap_or_default()[indices.len()..] {
         let steps: Values = (0..size).map(|step| b.index(step)).collect();

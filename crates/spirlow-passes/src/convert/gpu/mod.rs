@@ -12,7 +12,7 @@ use spirlow_ir::{Context, Name, NamedAttr, NewOp, Op, Result};
 use spirv::{MemorySemantics, Scope};
 
 use super::Converter;
-use crate::legalize::collectives::WORKGROUP_MEMORY_ONLY;
+use crate::legalize::collectives::{UNIFORM, WORKGROUP_MEMORY_ONLY};
 
 pub(super) fn convert(c: &mut Converter<'_>, op: Op) -> Result<()> {
     match c.b.ir.kind(op) {
@@ -43,7 +43,7 @@ fn execution_scope(cx: &Context, scope: Scope) -> NamedAttr {
 
 /// Whether all invocations of the group are known to reach the op together.
 fn is_uniform(c: &Converter<'_>, op: Op) -> bool {
-    c.b.ir.attr(op, c.cx.name(crate::legalize::collectives::UNIFORM)).is_some()
+    c.b.ir.attr(op, c.cx.name(UNIFORM)).is_some()
 }
 
 fn int_attr(c: &Converter<'_>, op: Op, name: &str) -> Option<i64> {

@@ -1,14 +1,18 @@
 //! Choosing between whole values, and reading the elements of arrays.
 
 use spirlow_dialects::spv;
-use spirlow_ir::{Name, Op, Result, StorageClass, Type, Value, Values};
+use spirlow_ir::{Name, Op, Result, StorageClass, Type, TypeKind, Value, Values};
 
 use super::super::Converter;
-use crate::emit::Mixed;
+use crate::emit::{Emit, Mixed};
 
 pub(super) fn select(c: &mut Converter<'_>, op: Op) -> Result<()> {
     let (ty, mut operands) = (c.result_type(op)?, c.operands(op)?);
     super::lane_of(c, c.b.ir.operand_type(op, 0))?;
+    // No instruction selects between cooperative matrices.
+    if matches!(c.cx.ty(ty), TypeKind::CooperativeMatrix(_)) {
+        return c.expand(op, |b, old| b.if_else(old[0], |_, taken| Values::from_slice(&[old[2 - usize::from(taken)]]))[0]);
+    }
     // One condition for all lanes would need SPIR-V 1.4.
     if let (Type::I1, Some(vector)) = (c.b.type_of(operands[0]), c.cx.as_vector(ty)) {
         let conditions = Values::from_elem(operands[0], vector.lanes());

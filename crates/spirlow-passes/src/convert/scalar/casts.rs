@@ -67,7 +67,7 @@ fn float_to_float(c: &mut Converter<'_>, op: Op, [from, to]: [FloatKind; 2], hel
 
 fn bitcast(x: Term<'_>, formats: (Option<FloatKind>, Option<FloatKind>), held: Type) -> Result<Term<'_>> {
     if formats.0 == formats.1 {
-        return Ok(x);
+        return Ok(x.cast(spv::Bitcast, held));
     }
     let lane_width = x.with(|c| c.cx.bit_width(held));
     if formats.0.or(formats.1).is_some_and(|kind| kind.width() == x.width() && Some(kind.width()) == lane_width) {

@@ -9,7 +9,7 @@ use spirlow_ir::{Builder, Name, Op, Result, Type, Value, Values};
 
 use super::Converter;
 use super::memory::extract;
-use crate::emit::{Emit, Mixed};
+use crate::emit::{Emit, Mixed, joined};
 use crate::lanes::{self, Pick};
 
 pub(super) fn convert(c: &mut Converter<'_>, op: Op) -> Result<()> {
@@ -24,10 +24,10 @@ pub(super) fn convert(c: &mut Converter<'_>, op: Op) -> Result<()> {
         vector::LOAD => load(c, op),
         vector::STORE => store(c, op),
         vector::STEP => {
-            let ty = c.b.ir.result_type(op);
-            let steps = c.cx.dense_attr(ty, (0..lanes::count(c.cx, ty) as u64).collect());
+            let steps = lanes::steps(c.cx, c.b.ir.result_type(op));
             c.expand(op, |b, _| b.constant(steps))
         }
+        vector::PRINT => c.decline("a kernel prints with 'gpu.printf'"),
         _ if results.is_empty() => c.no_rule(),
         _ => {
             let mut values = Values::new();
@@ -105,15 +105,13 @@ fn bitcast(c: &mut Converter<'_>, op: Op) -> Result<()> {
     if from == to {
         return c.expand(op, |_, _| source);
     }
-    if from == Type::INDEX || to == Type::INDEX {
-        return c.decline("the bits of an 'index' depend on the target; use 'arith.index_cast' first");
-    }
+    lanes::check_bitcast(cx, from, to)?;
     if [from, to].iter().all(|&lane| lane != Type::I1 && c.types.is_native(lane)) {
         return c.direct(op, spv::Bitcast);
     }
     c.expand(op, |b, _| {
         let lanes = lanes::unpack(b, source);
-        let lanes = lanes::recut(b, &lanes, to).unwrap_or_default();
+        let lanes = lanes::recut(b, &lanes, to);
         lanes::pack(b, ty, &lanes)
     })
 }
@@ -121,7 +119,7 @@ fn bitcast(c: &mut Converter<'_>, op: Op) -> Result<()> {
 fn reduction(c: &mut Converter<'_>, op: Op) -> Result<()> {
     let Some(kind) = CombiningKind::of(c.cx, c.b.ir, op, Name::KIND) else { return c.no_rule() };
     c.expand(op, |b, old| {
-        let terms = crate::emit::joined(&old[1..], &lanes::unpack(b, old[0]));
+        let terms = joined(&old[1..], &lanes::unpack(b, old[0]));
         terms[1..].iter().fold(terms[0], |sum, &term| lanes::combine(b, kind, sum, term))
     })
 }

@@ -17,6 +17,7 @@ use crate::{kernels, lanes};
 /// The most values that lie in memory at once. A larger workgroup folds into them in rounds.
 const MOST_SLOTS: i64 = 256;
 
+#[derive(Default)]
 pub(super) struct AllReduce {
     size: Option<[u32; 3]>,
     /// One allocation for each type serves all the reductions of a function.
@@ -25,11 +26,10 @@ pub(super) struct AllReduce {
 }
 
 impl AllReduce {
-    pub(super) fn expand_all(r: &mut Rewriter<'_>, function: Op) -> Result<()> {
-        let size = kernels::stated_size(r.b.cx, r.b.ir, function);
-        let mut rule = Self { size, scratch: Vec::new(), copier: Copier::default() };
-        r.inside(function, &mut rule)?;
-        let allocations: Vec<Op> = rule.scratch.iter().map(|entry| entry.1).collect();
+    pub(super) fn expand_all(&mut self, r: &mut Rewriter<'_>, function: Op) -> Result<()> {
+        self.size = kernels::stated_size(r.b.cx, r.b.ir, function);
+        r.inside(function, self)?;
+        let allocations: Vec<Op> = self.scratch.drain(..).map(|entry| entry.1).collect();
         r.b.ir.body(function).into_iter().for_each(|entry| r.b.ir.insert_ops(entry, 0, &allocations));
         Ok(())
     }

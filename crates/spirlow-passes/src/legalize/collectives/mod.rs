@@ -8,7 +8,7 @@ mod fences;
 mod uniformity;
 
 use spirlow_dialects::gpu;
-use spirlow_ir::{Attr, Context, Ir, Op, Result};
+use spirlow_ir::{Attr, Context, Ir, Op, Result, StorageClass, Value};
 use spirv::Scope;
 
 use self::all_reduce::AllReduce;
@@ -41,8 +41,8 @@ pub(crate) fn run(cx: &Context, ir: &mut Ir, module: Op, _: &TypeConverter<'_>) 
         mark_uniform(cx, ir, function, Scope::Workgroup, of_workgroup);
         mark_uniform(cx, ir, function, Scope::Subgroup, of_subgroup);
     }
-    let mut rewriter = Rewriter::new(cx, ir);
-    reducing.into_iter().try_for_each(|function| AllReduce::expand_all(&mut rewriter, function))
+    let (mut rewriter, mut rule) = (Rewriter::new(cx, ir), AllReduce::default());
+    reducing.into_iter().try_for_each(|function| rule.expand_all(&mut rewriter, function))
 }
 
 fn mark_uniform(cx: &Context, ir: &mut Ir, function: Op, scope: Scope, mut ops: Vec<Op>) {
@@ -55,6 +55,6 @@ fn mark_uniform(cx: &Context, ir: &mut Ir, function: Op, scope: Scope, mut ops: 
 }
 
 /// The storage class of a memref whose space has been mapped.
-fn class_of(cx: &Context, ir: &Ir, value: spirlow_ir::Value) -> Option<spirlow_ir::StorageClass> {
+fn class_of(cx: &Context, ir: &Ir, value: Value) -> Option<StorageClass> {
     cx.as_storage_class(cx.as_memref(ir.type_of(value))?.space?)
 }

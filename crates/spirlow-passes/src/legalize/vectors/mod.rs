@@ -1,7 +1,7 @@
 //! Splits vectors of any length and rank into *pieces* that every target has: scalars, and rows of 2 to 4 lanes.
 //!
 //! Each row of the last dimension is cut into fours, and what is left is one more piece. Afterwards the only `vector`
-//! ops are those that build, take apart, shuffle and bitcast pieces, and `vector.fma`.
+//! ops are those that move or bitcast the lanes of pieces, and `vector.fma`.
 
 mod flow;
 mod folds;
@@ -10,8 +10,8 @@ mod positions;
 
 use spirlow_dialects::arith::IntPredicate;
 use spirlow_dialects::row::Traits;
-use spirlow_dialects::{Family, arith, family, gpu, traits, ub, vector};
-use spirlow_ir::{Attr, AttrKind, Builder, Context, Ir, Name, NewOp, Op, Result, Type, Types, Value, Values, bail};
+use spirlow_dialects::{Family, arith, family, gpu, math, traits, ub, vector};
+use spirlow_ir::{Attr, AttrKind, Builder, Context, Ir, Name, NewOp, Op, Result, Types, Value, Values};
 
 use self::pieces::{Lane, Pieces, cuts, is_split, piece_type};
 use super::transfers::unmask;
@@ -60,8 +60,7 @@ impl Rule for Splitter<'_> {
             vector::SCAN => self.scan(&mut r.b, op),
             vector::CREATE_MASK | vector::CONSTANT_MASK => self.mask(&mut r.b, op),
             vector::STEP => {
-                let ty = r.b.ir.result_type(op);
-                let steps = r.b.cx.dense_attr(ty, (0..lanes::count(r.b.cx, ty) as u64).collect());
+                let steps = lanes::steps(r.b.cx, r.b.ir.result_type(op));
                 self.constant(&mut r.b, op, steps)
             }
             _ if flow::passes_values(kind) => self.flow(r, op, splits),
@@ -108,7 +107,8 @@ impl Splitter<'_> {
         let (cx, kind, attrs) = (b.cx, b.ir.kind(op), b.ir.attrs(op).to_vec());
         let (operands, results) = (Values::from_slice(b.ir.operands(op)), b.ir.result_types(op));
         let is_vector = |ty| cx.as_vector(ty).is_some();
-        let mut copies = Vec::new();
+        // `vector.fma` takes no scalars.
+        let (kind, mut copies) = (if kind == vector::FMA { math::FMA } else { kind }, Vec::new());
         for (piece, cut) in cuts(cx, results[0]).enumerate() {
             let operand = |&operand: &Value| {
                 if is_vector(b.type_of(operand)) { self.pieces.piece(b, operand, piece) } else { operand }
@@ -116,8 +116,6 @@ impl Splitter<'_> {
             let operands: Values = operands.iter().map(operand).collect();
             let results: Types =
                 results.iter().map(|&ty| if is_vector(ty) { piece_type(cx, ty, cut.len()) } else { ty }).collect();
-            // `vector.fma` takes no scalars.
-            let kind = if kind == vector::FMA { spirlow_dialects::math::FMA } else { kind };
             copies.push(b.op(NewOp { operands: &operands, results: &results, attrs: &attrs, ..NewOp::of(kind) }));
         }
         let result = |(position, old): (usize, Value)| {
@@ -193,16 +191,14 @@ impl Splitter<'_> {
         if [from, ty].iter().all(|&ty| lanes::count(cx, ty) == 1 || !is_split(cx, ty)) {
             return self.rearrange(b, op);
         }
-        if cx.lane_type(from) != to && [cx.lane_type(from), to].contains(&Type::INDEX) {
-            bail!(b.loc, "the bits of an 'index' depend on the target; use 'arith.index_cast' first");
-        }
+        lanes::check_bitcast(cx, cx.lane_type(from), to)?;
         if lanes::count(cx, from) == lanes::count(cx, ty) {
             let pieces: Values =
                 self.pieces.all(b, source).into_iter().map(|piece| b.cast(arith::BITCAST, piece, to)).collect();
             return self.done(b, op, &pieces);
         }
         let scalars = self.pieces.scalars(b, source);
-        let scalars = lanes::recut(b, &scalars, to).unwrap_or_default();
+        let scalars = lanes::recut(b, &scalars, to);
         self.done_with_lanes(b, op, &scalars)
     }
 }

@@ -54,6 +54,13 @@ fn reductions_of_other_lanes(driver: &Driver) {
         &[&counting("2x3xi32", 1), &lanes("i32", [100]), &lanes("2x3xi1", [1, 0, 0, 0, 1, 1])],
         lanes("i32", [112]),
     );
+    // `arith` has no signed or unsigned types, but these ops take them.
+    let unsigned = "%bytes = vector.bitcast %a : $a to vector<8xui8>
+                    %sum = vector.mask %b { vector.reduction <maxui>, %bytes : vector<8xui8> into ui8 } : $b -> ui8
+                    %both = vector.broadcast %sum : ui8 to vector<2xui8>
+                    %r = vector.bitcast %both : vector<2xui8> to $r";
+    let operands = [&lanes("2xi32", [0x0190_0203, 0xff]), &lanes("8xi1", [1, 1, 1, 1, 0, 1, 1, 1])];
+    batch.case(unsigned, &operands, lanes("2xi8", [0x90_u8 as i8; 2]));
     batch.check(driver);
 }
 

@@ -1,18 +1,23 @@
 //! Ids, barriers, and what the invocations of a subgroup or a workgroup compute together.
 
+use spirlow::Target;
+
 use super::batch::{Batch, KINDS, Lanes, grid, lane_type, lanes, mixed, terms};
-use crate::harness::{Driver, EVERYWHERE, NATIVE, Suite, VULKAN, row};
+use crate::harness::{Driver, EVERYWHERE, NATIVE, OPENCL, Setup, Suite, VULKAN, array, row};
 
 pub fn add(suite: &mut Suite) {
     suite.add("gpu::ids", EVERYWHERE, ids);
     suite.add("gpu::barriers_order_buffers", EVERYWHERE, barriers_order_buffers);
-    suite.add("gpu::shuffles", NATIVE, shuffles);
+    suite.add("gpu::shuffles", WITH_SUBGROUPS, shuffles);
     suite.add("gpu::subgroup_reductions", NATIVE, subgroup_reductions);
     suite.add("gpu::clusters", NATIVE, clusters);
     suite.add("gpu::only_active_lanes_count", &[VULKAN], only_active_lanes_count);
     suite.add("gpu::workgroup_reductions", EVERYWHERE, workgroup_reductions);
     suite.add("gpu::workgroups_of_any_size", NATIVE, workgroups_of_any_size);
 }
+
+/// OpenCL 3.0 shuffles with other instructions than 2.2.
+const WITH_SUBGROUPS: &[Setup] = &[VULKAN, OPENCL, Setup { name: "opencl3", target: Target::OpenCl3_0, ..OPENCL }];
 
 const INVOCATIONS: usize = 64;
 
@@ -31,7 +36,7 @@ fn subgroup_size(driver: &Driver) -> usize {
         gpu.return
       }
     }";
-    let found = driver.run(text, [1; 3], &[crate::harness::array(&[64, 4], &[0i32; 256])]).get::<i32>(0);
+    let found = driver.run(text, [1; 3], &[array(&[64, 4], &[0i32; 256])]).get::<i32>(0);
     let size = found[0] as usize;
     assert_eq!(
         found,
@@ -65,7 +70,7 @@ fn ids(driver: &Driver) {
         [global % size[axis], global / size[axis], size[axis], groups[axis], global][entry / 3] as i32
     });
     let results =
-        driver.run(&text, groups.map(|it| it as u32), &[crate::harness::array(&[8, 6, 2, 15], &[0i32; 1440])]);
+        driver.run(&text, groups.map(|it| it as u32), &[array(&[8, 6, 2, 15], &[0i32; 1440])]);
     assert_eq!(results.get::<i32>(0), expected);
 }
 

@@ -76,7 +76,10 @@ fn matrices_elementwise(driver: &Driver) {
                 %5 = gpu.subgroup_mma_elementwise minf %4, %two : $binary
                 %own = gpu.subgroup_mma_extract_thread_local %two[%c0] : $<f32 C> -> f32
                 %same = gpu.subgroup_mma_insert_thread_local %own, %two[%c0] : f32, $<f32 C> -> $<f32 C>
-                %6 = gpu.subgroup_mma_elementwise addf %5, %same : $binary
+                %group = gpu.block_id x
+                %is_first = arith.cmpi eq, %group, %c0 : index
+                %chosen = arith.select %is_first, %same, %x : $<f32 C>
+                %6 = gpu.subgroup_mma_elementwise addf %5, %chosen : $binary
                 gpu.subgroup_mma_store_matrix %6, %out[%c0, %c0] {$lead, transpose} : $<f32 C>, $[f32]";
     let text = kernel(driver, ["f32", "f16", "f32"], &body.replace("$binary", "($<f32 C>, $<f32 C>) -> $<f32 C>"));
     let side = sizes(driver).0;

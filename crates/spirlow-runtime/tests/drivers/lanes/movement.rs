@@ -1,6 +1,6 @@
 //! Ops that move lanes, and vectors on their way through other dialects.
 
-use super::batch::{Batch, counting, grid, lanes};
+use super::batch::{Batch, Lanes, counting, grid, lanes};
 use crate::harness::{Driver, EVERYWHERE, NATIVE, Suite};
 
 pub fn add(suite: &mut Suite) {
@@ -108,7 +108,7 @@ fn masks_and_constants(driver: &Driver) {
 
 fn bitcasts(driver: &Driver) {
     let mut batch = Batch::single();
-    let mut both_ways = |narrow: super::batch::Lanes, wide: super::batch::Lanes| {
+    let mut both_ways = |narrow: Lanes, wide: Lanes| {
         batch.case("vector.bitcast %a : $a to $r", &[&narrow], lanes(&wide.ty, wide.values.clone()));
         batch.case("vector.bitcast %a : $a to $r", &[&wide], narrow);
     };
@@ -187,7 +187,7 @@ fn through_regions_and_calls(driver: &Driver) {
                       scf.yield %twice : $a
                     }";
     batch.case(doubling, &[&a], each(|x| 8 * x));
-    for (name, shape, count) in [("grid", "2x5x", 10), ("eight", "8x", 8), ("one", "1x", 1)] {
+    for (name, shape, count) in [("grid", "2x5x", 10), ("eight", "8x", 8), ("one", "1x", 1), ("tile", "9x5x", 45)] {
         batch.functions += &format!(
             "func.func private @{name}(%x: $v, %flag: i1, %y: $v) -> (i1, $v) {{
                cf.cond_br %flag, ^join(%x : $v), ^join(%y : $v)
