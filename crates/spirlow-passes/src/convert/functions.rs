@@ -70,8 +70,7 @@ fn function_attrs(c: &mut Converter<'_>, op: Op, inputs: &[Type], results: &[Typ
         let mut entries = signature::argument_attrs(cx, ir, op, position).to_vec();
         entries.retain(|&(name, _)| is_carried(name));
         if needs_bindings && entries.iter().all(|entry| entry.0 != Name::SPIRV_INTERFACE_VAR_ABI) {
-            let class =
-                cx.bit_width(ty).is_some().then_some(StorageClass::StorageBuffer);
+            let class = cx.bit_width(ty).is_some().then_some(StorageClass::StorageBuffer);
             let abi = InterfaceVarAbi { descriptor_set: 0, binding: position as u32, storage_class: class };
             entries.push((Name::SPIRV_INTERFACE_VAR_ABI, abi.attr(cx)));
         }

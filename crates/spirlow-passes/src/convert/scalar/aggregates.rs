@@ -11,7 +11,8 @@ pub(super) fn select(c: &mut Converter<'_>, op: Op) -> Result<()> {
     super::lane_of(c, c.b.ir.operand_type(op, 0))?;
     // No instruction selects between cooperative matrices.
     if matches!(c.cx.ty(ty), TypeKind::CooperativeMatrix(_)) {
-        return c.expand(op, |b, old| b.if_else(old[0], |_, taken| Values::from_slice(&[old[2 - usize::from(taken)]]))[0]);
+        return c
+            .expand(op, |b, old| b.if_else(old[0], |_, taken| Values::from_slice(&[old[2 - usize::from(taken)]]))[0]);
     }
     // One condition for all lanes would need SPIR-V 1.4.
     if let (Type::I1, Some(vector)) = (c.b.type_of(operands[0]), c.cx.as_vector(ty)) {

@@ -22,7 +22,8 @@ pub(super) fn convert(c: &mut Converter<'_>, op: Op, kind: OpKind) -> Result<()>
     let is_wide_float = |ty| c.cx.as_float(c.cx.lane_type(ty)).is_some_and(|kind| kind.width() > 8);
     if kind == arith::BITCAST && c.cx.as_memref(to).is_none() && !is_wide_float(from) && !is_wide_float(to) {
         let bits = c.operand(op, 0)?;
-        return c.done(op, bits);
+        // Only the signedness can differ.
+        return if c.b.type_of(bits) == ty { c.done(op, bits) } else { c.direct(op, spv::Bitcast) };
     }
     let (from, to, held) = (lane_of(c, from)?, lane_of(c, to)?, c.cx.lane_type(ty));
     let formats = (c.cx.as_float(from), c.cx.as_float(to));
@@ -67,7 +68,7 @@ fn float_to_float(c: &mut Converter<'_>, op: Op, [from, to]: [FloatKind; 2], hel
 
 fn bitcast(x: Term<'_>, formats: (Option<FloatKind>, Option<FloatKind>), held: Type) -> Result<Term<'_>> {
     if formats.0 == formats.1 {
-        return Ok(x.cast(spv::Bitcast, held));
+        return Ok(x);
     }
     let lane_width = x.with(|c| c.cx.bit_width(held));
     if formats.0.or(formats.1).is_some_and(|kind| kind.width() == x.width() && Some(kind.width()) == lane_width) {

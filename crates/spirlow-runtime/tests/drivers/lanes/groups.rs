@@ -69,8 +69,7 @@ fn ids(driver: &Driver) {
         let (axis, global) = (entry % 3, [place % 2, place / 2 % 6, place / 12][entry % 3]);
         [global % size[axis], global / size[axis], size[axis], groups[axis], global][entry / 3] as i32
     });
-    let results =
-        driver.run(&text, groups.map(|it| it as u32), &[array(&[8, 6, 2, 15], &[0i32; 1440])]);
+    let results = driver.run(&text, groups.map(|it| it as u32), &[array(&[8, 6, 2, 15], &[0i32; 1440])]);
     assert_eq!(results.get::<i32>(0), expected);
 }
 
