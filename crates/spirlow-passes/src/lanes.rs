@@ -156,7 +156,7 @@ pub(crate) fn combine(b: &mut Builder<'_>, kind: CombiningKind, lhs: Value, rhs:
     b.cast(arith::BITCAST, combined, lane)
 }
 
-/// The type that `arith` computes on, where `vector` and `gpu` also take signed and unsigned integers.
+/// The type that `arith` computes on, where `vector` also takes signed and unsigned integers.
 fn signless(cx: &Context, lane: Type) -> Type {
     cx.int_width(lane).map_or(lane, |width| cx.int_type(width))
 }
