@@ -59,8 +59,12 @@ rows! { Affine;
     FOR = Row {
         name: "affine.for",
         operands: &[indices("lower_inputs"), indices("upper_inputs"), values("inits")],
-        attrs:
-            &[map("lowerBoundMap"), map("upperBoundMap"), AttrSlot::required("step", AttrForm::Int(Type::INDEX)), SEGMENTS],
+        attrs: &[
+            map("lowerBoundMap"),
+            map("upperBoundMap"),
+            AttrSlot::required("step", AttrForm::Int(Type::INDEX)),
+            SEGMENTS,
+        ],
         ..NESTING.with_traits(Traits::SEGMENTED)
     };
     IF = Row {

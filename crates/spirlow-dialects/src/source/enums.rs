@@ -98,3 +98,28 @@ macro_rules! source_enum_type {
     };
 }
 pub(super) use source_enum_type;
+
+/// Defines an enum of the ways to combine two values, which `vector` and `gpu` each have under their own mnemonic.
+macro_rules! combining_enum_type {
+    ($(#[$doc:meta])* $name:ident = $mnemonic:literal, $style:ident) => {
+        source_enum_type! {
+            $(#[$doc])*
+            $name = $mnemonic, $style {
+                Add = 0 "add",
+                Mul = 1 "mul",
+                MinUI = 2 "minui",
+                MinSI = 3 "minsi",
+                MinNumF = 4 "minnumf" | "minf",
+                MaxUI = 5 "maxui",
+                MaxSI = 6 "maxsi",
+                MaxNumF = 7 "maxnumf" | "maxf",
+                And = 8 "and",
+                Or = 9 "or",
+                Xor = 10 "xor",
+                MinimumF = 11 "minimumf",
+                MaximumF = 12 "maximumf",
+            }
+        }
+    };
+}
+pub(super) use combining_enum_type;

@@ -3,7 +3,7 @@
 use spirlow_ir::{Context, Type, TypeKind};
 
 use super::classes::*;
-use super::enums::source_enum_type;
+use super::enums::{combining_enum_type, source_enum_type};
 use super::vector::CombiningKind;
 use crate::registry::rows;
 use crate::row::{AttrForm, AttrSlot, Class, Count, Row, Slot, Traits};
@@ -36,23 +36,9 @@ source_enum_type! {
     }
 }
 
-source_enum_type! {
+combining_enum_type! {
     /// How `gpu.all_reduce` and `gpu.subgroup_reduce` combine two values.
-    ReduceKind = "gpu.all_reduce_op", spaced {
-        Add = 0 "add",
-        Mul = 1 "mul",
-        MinUI = 2 "minui",
-        MinSI = 3 "minsi",
-        MinNumF = 4 "minnumf" | "minf",
-        MaxUI = 5 "maxui",
-        MaxSI = 6 "maxsi",
-        MaxNumF = 7 "maxnumf" | "maxf",
-        And = 8 "and",
-        Or = 9 "or",
-        Xor = 10 "xor",
-        MinimumF = 11 "minimumf",
-        MaximumF = 12 "maximumf",
-    }
+    ReduceKind = "gpu.all_reduce_op", spaced
 }
 
 source_enum_type! {
@@ -84,7 +70,7 @@ source_enum_type! {
 }
 
 impl ReduceKind {
-    /// The `vector` dialect's name for the same thing. Both list their cases in one order.
+    /// The `vector` dialect's name for the same thing.
     pub fn combining(self) -> CombiningKind {
         CombiningKind::ALL[self as usize]
     }
@@ -406,14 +392,4 @@ rows! { Gpu;
         syntax: "{} %device",
         ..Row::EMPTY
     };
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn each_reduce_kind_combines_as_its_name_says() {
-        ReduceKind::ALL.iter().for_each(|kind| assert_eq!(kind.combining().name(), kind.name()));
-    }
 }

@@ -51,7 +51,8 @@ rows! { MemRef;
         syntax: "%source [[ ( %size ) ]] {} : type(source) to type(result)",
         ..VIEW_LIKE
     };
-    DEALLOC = Row { name: "memref.dealloc", operands: &[ANY_SOURCE], syntax: "%source {} : type(source)", ..Row::EMPTY };
+    DEALLOC =
+        Row { name: "memref.dealloc", operands: &[ANY_SOURCE], syntax: "%source {} : type(source)", ..Row::EMPTY };
     ALLOCA_SCOPE = Row {
         name: "memref.alloca_scope",
         results: &[values("outputs")],

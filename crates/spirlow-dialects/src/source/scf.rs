@@ -13,8 +13,12 @@ rows! { Scf;
     /// The arguments of its body are the induction variable and the carried values.
     FOR = Row {
         name: "scf.for",
-        operands:
-            &[Slot::new("lower_bound", SIGNLESS_OR_INDEX), like("upper_bound", FIRST), like("step", FIRST), values("inits")],
+        operands: &[
+            Slot::new("lower_bound", SIGNLESS_OR_INDEX),
+            like("upper_bound", FIRST),
+            like("step", FIRST),
+            values("inits"),
+        ],
         attrs: &[unit("unsignedCmp")],
         ..NESTING
     };

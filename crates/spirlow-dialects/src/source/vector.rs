@@ -4,29 +4,15 @@ use spirlow_ir::{OpKind, Type};
 
 use super::arith;
 use super::classes::*;
-use super::enums::source_enum_type;
+use super::enums::{combining_enum_type, source_enum_type};
 use super::shapes::with_last_size;
 pub use super::shapes::{dimension, outer_product_type, shuffle_type, transfer_mask_type};
 use crate::registry::rows;
 use crate::row::{AttrForm, AttrSlot, Class, Count, Derivation, Link, Row, Slot, Traits};
 
-source_enum_type! {
+combining_enum_type! {
     /// How a reduction or a contraction combines two values.
-    CombiningKind = "vector.kind", dotted {
-        Add = 0 "add",
-        Mul = 1 "mul",
-        MinUI = 2 "minui",
-        MinSI = 3 "minsi",
-        MinNumF = 4 "minnumf" | "minf",
-        MaxUI = 5 "maxui",
-        MaxSI = 6 "maxsi",
-        MaxNumF = 7 "maxnumf" | "maxf",
-        And = 8 "and",
-        Or = 9 "or",
-        Xor = 10 "xor",
-        MinimumF = 11 "minimumf",
-        MaximumF = 12 "maximumf",
-    }
+    CombiningKind = "vector.kind", dotted
 }
 
 source_enum_type! {
@@ -222,7 +208,8 @@ rows! { Vector;
         attrs: &[i64_list("mask")],
         ..MAKER
     };
-    STEP = Row { name: "vector.step", results: &[Slot::new("result", INDEX_ROW)], syntax: "{} : type(result)", ..MAKER };
+    STEP =
+        Row { name: "vector.step", results: &[Slot::new("result", INDEX_ROW)], syntax: "{} : type(result)", ..MAKER };
 
     FMA = Row {
         name: "vector.fma",

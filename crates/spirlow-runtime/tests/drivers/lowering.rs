@@ -116,7 +116,8 @@ fn parallel_loops(driver: &Driver) {
         %narrow = arith.index_cast %r#0 : index to i32
         affine.store %narrow, %out[8] : memref<12xi32>
         func.call @put(%r#1, %out, %c0) : (index, memref<12xi32>, index) -> ()
-        %s:2 = affine.parallel (%i, %j) = (-4, 0) to (min(-1, symbol(%c3)), 2) reduce (\"maxs\", \"addi\") -> (i32, i32) {
+        %s:2 = affine.parallel (%i, %j) = (-4, 0) to (min(-1, symbol(%c3)), 2)
+            reduce (\"maxs\", \"addi\") -> (i32, i32) {
           %term = arith.index_cast %i : index to i32
           affine.yield %term, %term : i32, i32
         }
