@@ -181,7 +181,7 @@ impl Speller<'_> {
         let cx = self.cx;
         match *cx.attr(attr) {
             AttrKind::Enum { kind, value } => self.enum_value(kind, value),
-            AttrKind::String(name) if super::is_bare_name(cx.text(name)) => self.text(cx.text(name)),
+            AttrKind::String(name) if attrs::is_known_extension(cx.text(name)) => self.text(cx.text(name)),
             _ => self.attr_without_type(attr),
         }
     }

@@ -4,9 +4,9 @@
 //! they are printed.
 
 use spirlow_ir::{Attr, AttrKind, Context, Name, StorageClass, Type};
-use spirv::{CooperativeMatrixUse, LinkageType, Scope};
+use spirv::{LinkageType, Scope};
 
-use crate::grammar::Version;
+use crate::grammar::{self, Version};
 
 pub const ADDRESSING_MODEL: &str = "spirv.addressing_model";
 pub const BUILT_IN: &str = "spirv.built_in";
@@ -62,6 +62,13 @@ pub const COOP_MATRIX_PROPS_NV: &str = "spirv.coop_matrix_props_nv";
 pub const CACHE_CONTROL_LOAD: &str = "spirv.cache_control_load_intel";
 pub const CACHE_CONTROL_STORE: &str = "spirv.cache_control_store_intel";
 
+/// Whether the text spells this extension without quotes.
+pub fn is_known_extension(name: &str) -> bool {
+    // The grammar lists only those that enable something in it.
+    const OTHERS: [&str; 2] = ["SPV_KHR_non_semantic_info", "SPV_INTEL_long_constant_composite"];
+    OTHERS.contains(&name) || grammar::extensions().any(|known| known == name)
+}
+
 /// A record of the fields that are present.
 pub fn record(cx: &Context, kind: &'static str, fields: &[(&'static str, Option<Attr>)]) -> Attr {
     let fields = fields.iter().filter_map(|&(name, value)| Some((name, value?))).collect();
@@ -82,10 +89,6 @@ pub fn memory_semantics(cx: &Context, semantics: spirv::MemorySemantics) -> Attr
 
 pub fn memory_access(cx: &Context, access: spirv::MemoryAccess) -> Attr {
     cx.enum_attr(MEMORY_ACCESS, access.bits())
-}
-
-pub fn decoration(cx: &Context, decoration: spirv::Decoration) -> Attr {
-    cx.enum_attr(DECORATION, decoration as u32)
 }
 
 pub fn as_decoration(cx: &Context, attr: Attr) -> Option<spirv::Decoration> {
@@ -116,10 +119,6 @@ impl<'a> Fields<'a> {
 
     fn items(self, name: &str) -> &'a [Attr] {
         self.get(name).and_then(|field| self.0.as_array(field)).unwrap_or_default()
-    }
-
-    fn ty(self, name: &str) -> Option<Type> {
-        self.0.type_value(self.get(name)?)
     }
 }
 
@@ -185,69 +184,24 @@ impl TargetEnvAttr {
     }
 }
 
-/// `#spirv.resource_limits<...>`. A limit that is not written is absent; LLVM's default is not filled in.
+/// What the compiler needs of `#spirv.resource_limits<...>`. A limit that is not written is absent.
 #[derive(Clone, PartialEq, Eq, Debug, Default)]
 pub struct ResourceLimits {
     pub max_compute_shared_memory_size: Option<u32>,
     pub max_compute_workgroup_invocations: Option<u32>,
     pub max_compute_workgroup_size: Option<spirlow_ir::Shape>,
     pub subgroup_size: Option<u32>,
-    pub min_subgroup_size: Option<u32>,
-    pub max_subgroup_size: Option<u32>,
-    pub cooperative_matrices: Vec<CooperativeMatrixProperties>,
 }
 
 impl ResourceLimits {
     pub fn read(cx: &Context, attr: Attr) -> Option<Self> {
         let fields = Fields::of(cx, attr, RESOURCE_LIMITS)?;
-        let matrices = fields.items("cooperative_matrix_properties_khr").iter();
         Some(Self {
             max_compute_shared_memory_size: fields.word("max_compute_shared_memory_size"),
             max_compute_workgroup_invocations: fields.word("max_compute_workgroup_invocations"),
             max_compute_workgroup_size: fields.get("max_compute_workgroup_size").and_then(|size| cx.int_list(size)),
             subgroup_size: fields.word("subgroup_size"),
-            min_subgroup_size: fields.word("min_subgroup_size"),
-            max_subgroup_size: fields.word("max_subgroup_size"),
-            cooperative_matrices: matrices.filter_map(|&item| CooperativeMatrixProperties::read(cx, item)).collect(),
         })
-    }
-}
-
-/// `#spirv.coop_matrix_props_khr<...>`: one `M x K` by `K x N` multiply-add that a device has.
-#[derive(Clone, Copy, PartialEq, Eq, Debug)]
-pub struct CooperativeMatrixProperties {
-    pub m: u32,
-    pub n: u32,
-    pub k: u32,
-    pub a: Type,
-    pub b: Type,
-    pub c: Type,
-    pub result: Type,
-    pub scope: Scope,
-}
-
-impl CooperativeMatrixProperties {
-    pub fn read(cx: &Context, attr: Attr) -> Option<Self> {
-        let fields = Fields::of(cx, attr, COOP_MATRIX_PROPS_KHR)?;
-        Some(Self {
-            m: fields.word("m_size")?,
-            n: fields.word("n_size")?,
-            k: fields.word("k_size")?,
-            a: fields.ty("a_type")?,
-            b: fields.ty("b_type")?,
-            c: fields.ty("c_type")?,
-            result: fields.ty("result_type")?,
-            scope: Scope::from_u32(fields.word("scope")?)?,
-        })
-    }
-
-    /// The rows, the columns and the element type of the matrix that has a use in this multiply-add.
-    pub fn matrix(&self, usage: CooperativeMatrixUse) -> (u32, u32, Type) {
-        match usage {
-            CooperativeMatrixUse::MatrixAKHR => (self.m, self.k, self.a),
-            CooperativeMatrixUse::MatrixBKHR => (self.k, self.n, self.b),
-            CooperativeMatrixUse::MatrixAccumulatorKHR => (self.m, self.n, self.c),
-        }
     }
 }
 

@@ -31,7 +31,7 @@ rows! { SpirvGraph;
     /// Stands for one `OpGraphSetOutputARM` for each operand.
     ARMGraphOutputs = Row {
         operands: &[slot("values", TENSOR).variadic()],
-        syntax: "{} [[ %values : type(values) ]]",
+        syntax: "{} %values : type(values)",
         ..PURE.with_traits(Traits::TERMINATOR)
     }
     .instruction("spirv.ARM.GraphOutputs", Op::GraphSetOutputARM);

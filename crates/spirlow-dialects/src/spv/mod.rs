@@ -59,3 +59,35 @@ macro_rules! instructions {
     };
 }
 pub(crate) use instructions;
+
+#[cfg(test)]
+mod tests {
+    use crate::row::{Encoding, Traits};
+    use crate::{all_rows, grammar};
+
+    #[test]
+    fn there_are_as_many_ops_with_a_custom_form_as_llvm_has() {
+        let rows = all_rows().filter(|(_, row)| row.dialect() == "spirv" && !row.traits.contains(Traits::GENERIC_ONLY));
+        assert_eq!(rows.count(), 306);
+    }
+
+    #[test]
+    fn a_row_has_a_result_where_its_instruction_has_a_typed_one() {
+        use super::*;
+        // These declare a symbol, or have a result that may be void.
+        let exceptions = [
+            Func,
+            FunctionCall,
+            GlobalVariable,
+            SpecConstant,
+            SpecConstantComposite,
+            EXTSpecConstantCompositeReplicate,
+        ];
+        for (_, row) in all_rows().filter(|(kind, _)| !exceptions.contains(kind) && *kind != ARMGraph) {
+            if let Encoding::Core(opcode) = row.encoding {
+                let instruction = grammar::instruction(opcode as u16).unwrap();
+                assert_eq!(row.results.len(), usize::from(instruction.has_result_type()), "{}", row.name);
+            }
+        }
+    }
+}

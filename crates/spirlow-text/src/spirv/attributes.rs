@@ -3,7 +3,7 @@
 use spirlow_dialects::grammar::Version;
 use spirlow_dialects::spv::attrs::{self, InterfaceVarAbi, Vce};
 use spirlow_dialects::spv::records::{self, FieldForm, KeyedRecord};
-use spirlow_ir::{Attr, AttrKind, Name, Result, Type, bail};
+use spirlow_ir::{Attr, AttrKind, Diagnostic, Name, Result, Type, bail};
 
 use crate::Parser;
 
@@ -90,22 +90,26 @@ fn vce(p: &mut Parser<'_>) -> Result<Attr> {
     Ok(triple.attr(p.cx))
 }
 
-/// The grammar lists only the extensions that enable something in it, so any name with the prefix will do. One in
-/// quotes needs none.
+/// Any extension may be named in quotes. A bare name must be a known one, so that a slip of the pen is caught.
 fn extension(p: &mut Parser<'_>) -> Result<Name> {
     if p.at("\"") {
         return p.string();
     }
     let (loc, name) = (p.loc(), p.keyword()?);
-    if !name.starts_with("SPV_") {
-        bail!(loc, "unknown extension: {name}");
+    if !attrs::is_known_extension(name) {
+        let fault = Diagnostic::error(loc, format!("unknown extension: {name}"));
+        return Err(fault.with_help("if the spelling is right, put the name in quotes"));
     }
     Ok(p.cx.name(name))
 }
 
 fn lone_extension(p: &mut Parser<'_>) -> Result<Attr> {
-    let name = extension(p)?;
-    let text = p.cx.name(&format!("#spirv.ext<{}>", p.cx.text(name)));
+    let name = p.peek_keyword();
+    if name.is_empty() {
+        return p.expected("the name of an extension");
+    }
+    extension(p)?;
+    let text = p.cx.name(&format!("#spirv.ext<{name}>"));
     Ok(p.cx.intern_attr(AttrKind::Opaque { text, ty: None }))
 }
 

@@ -76,7 +76,8 @@ pub(super) const SWITCH: Syntax = Syntax {
     print: |p, op| {
         let (cx, ir) = (p.cx, p.ir);
         let literals = ir.attr(op, Name::LITERALS).and_then(|literals| cx.int_list(literals)).unwrap_or_default();
-        let mask = u64::MAX >> 64u32.checked_sub(cx.int_width(ir.operand_type(op, 0))?)?;
+        // LLVM prints a literal unsigned, but reads only those that fit a signed 64-bit integer.
+        let mask = (u64::MAX >> 64u32.checked_sub(cx.int_width(ir.operand_type(op, 0))?)?) as i64;
         p.text(" ");
         p.typed_values(&ir.operands(op)[..1]);
         p.text(", [");
@@ -84,7 +85,7 @@ pub(super) const SWITCH: Syntax = Syntax {
             p.text(if index > 0 { "," } else { "" });
             p.newline();
             match index.checked_sub(1) {
-                Some(case) => write!(p, "  {}: ", (*literals.get(case)? as u64 & mask) as i64),
+                Some(case) => write!(p, "  {}: ", literals.get(case)? & mask),
                 None => p.text("  default: "),
             }
             p.successor_with_operands(target, passed);

@@ -226,7 +226,7 @@ pub(super) const CHAIN: Syntax = Syntax {
         if operands.len() > 1 && !p.at(",") {
             return p.expected("',' and the types of the indices");
         }
-        // LLVM prints the comma even before no types.
+        // LLVM prints the comma even before no types, which it cannot read.
         while p.eat(",") && !p.at("->") {
             types.push(p.ty()?);
         }
@@ -236,7 +236,7 @@ pub(super) const CHAIN: Syntax = Syntax {
         Ok(())
     },
     print: |p, op| {
-        let (&base, mut indices) = p.ir.operands(op).split_first()?;
+        let (&base, mut indices) = p.ir.operands(op).split_first().filter(|(_, rest)| !rest.is_empty())?;
         p.text(" ");
         p.value(base);
         p.text("[");
@@ -249,8 +249,7 @@ pub(super) const CHAIN: Syntax = Syntax {
         p.attr_dict(op, &[]);
         p.text(" : ");
         p.types_of(p.ir.operands(op));
-        let arrow = if p.ir.operands(op).len() == 1 { ", -> " } else { " -> " };
-        p.text(arrow);
+        p.text(" -> ");
         p.ty(p.ir.result_type(op));
         Some(())
     },

@@ -157,7 +157,7 @@ pub(super) const SPEC_CONSTANT_COMPOSITE: Syntax = Syntax {
         Ok(())
     },
     print: |p, op| {
-        let constituents = p.cx.as_array(p.ir.attr(op, p.cx.name("constituents"))?)?;
+        let constituents = p.cx.as_array(p.ir.attr(op, p.cx.name("constituents"))?).filter(|list| !list.is_empty())?;
         p.symbol_of(op, Name::SYM_NAME)?;
         p.text(" (");
         p.list(constituents, |p, &constituent| p.attr(constituent));

@@ -11,34 +11,24 @@ use crate::Strictness;
 use crate::subject::{Subject, ensure, refuse};
 
 pub(super) fn atomic(s: &Subject<'_>) -> Result<()> {
-    match s.kind() {
-        spv::AtomicExchange
-        | spv::AtomicCompareExchange
-        | spv::AtomicCompareExchangeWeak
-        | spv::INTELControlBarrierArrive
-        | spv::INTELControlBarrierWait => Ok(()),
-        spv::ControlBarrier | spv::MemoryBarrier => ordering(s, "memory_semantics").map(drop),
-        _ => ordering(s, "semantics").map(drop),
-    }
-}
-
-/// The one ordering, or none, in an attribute of memory semantics.
-pub(super) fn ordering(s: &Subject<'_>, name: &str) -> Result<MemorySemantics> {
-    let all = MemorySemantics::ACQUIRE
+    let name = match s.kind() {
+        spv::ControlBarrier | spv::MemoryBarrier => "memory_semantics",
+        _ => "semantics",
+    };
+    let orders = MemorySemantics::ACQUIRE
         | MemorySemantics::RELEASE
         | MemorySemantics::ACQUIRE_RELEASE
         | MemorySemantics::SEQUENTIALLY_CONSISTENT;
-    let ordering = MemorySemantics::from_bits_retain(s.case(name).unwrap_or(0)) & all;
     ensure!(
         s,
-        ordering.bits().count_ones() <= 1,
+        (s.case(name).unwrap_or(0) & orders.bits()).count_ones() <= 1,
         "'{name}' can hold at most one of Acquire, Release, AcquireRelease and SequentiallyConsistent"
     );
-    Ok(ordering)
+    Ok(())
 }
 
-pub(super) fn operation(s: &Subject<'_>) -> Option<GroupOperation> {
-    GroupOperation::from_u32(s.case("group_operation")?)
+pub(super) fn is_clustered(s: &Subject<'_>) -> bool {
+    s.case("group_operation") == Some(GroupOperation::ClusteredReduce as u32)
 }
 
 pub(super) fn op(s: &Subject<'_>) -> Result<()> {
@@ -58,9 +48,9 @@ pub(super) fn op(s: &Subject<'_>) -> Result<()> {
             let value = s.operands().get(1).map_or_else(|| s.result_type(), |&value| s.ir.type_of(value));
             return s.expect_type("each lane of the value", lane(s.cx, value), s.pointer(s.operand_type(0)).0);
         }
-        _ if is_clustered_reduction(s) => match s.operands().get(1) {
+        _ if takes_cluster_size(s) => match s.operands().get(1) {
             Some(&size) => return cluster_size(s, size),
-            None if operation(s) == Some(GroupOperation::ClusteredReduce) => {
+            None if is_clustered(s) => {
                 refuse!(s, "needs a cluster size for 'ClusteredReduce'")
             }
             None => {}
@@ -71,7 +61,7 @@ pub(super) fn op(s: &Subject<'_>) -> Result<()> {
 }
 
 /// Whether the op is one of the reductions that can take a cluster size.
-pub(super) fn is_clustered_reduction(s: &Subject<'_>) -> bool {
+pub(super) fn takes_cluster_size(s: &Subject<'_>) -> bool {
     spirlow_dialects::row(s.kind()).is_some_and(spv::takes_cluster_size)
 }
 

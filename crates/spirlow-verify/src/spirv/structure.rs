@@ -25,6 +25,7 @@ pub(super) fn op(s: &Subject<'_>) -> Result<()> {
             }
             Some(_) => Ok(()),
         },
+        spv::Module => s.expect_count("block arguments", s.ir.body(s.op).map_or(0, |body| s.ir.args(body).len()), 0),
         spv::Func => function(s),
         spv::EntryPoint => expect_symbols(s, "interface"),
         _ => Ok(()),

@@ -1,5 +1,6 @@
 //! The coordinates of image ops, and the image operands that LLVM does not look into.
 
+use spirlow_dialects::grammar::Kind;
 use spirlow_dialects::spv;
 use spirlow_dialects::spv::classes::{is_float, is_integer, lanes};
 use spirlow_ir::{ImageType, Result, Type};
@@ -15,6 +16,7 @@ pub(super) fn op(s: &Subject<'_>) -> Result<()> {
     }
     let image = image_of(s)?;
     coordinate(s, &image)?;
+    texel(s, &image)?;
     let has_sample = flags(s).contains(ImageOperands::SAMPLE);
     ensure!(s, has_sample == (image.multisampled == 1), "needs 'Sample' if, and only if, its image is 'MultiSampled'");
     let offsets = ImageOperands::OFFSET | ImageOperands::CONST_OFFSET;
@@ -41,6 +43,21 @@ pub(super) fn op(s: &Subject<'_>) -> Result<()> {
         };
         ensure!(s, fits, "cannot take an operand of type '{}' for '{name}' on this image", s.spell(ty));
     }
+    Ok(())
+}
+
+/// Vulkan asks this, and no other API has images that the dialect can spell.
+fn texel(s: &Subject<'_>, image: &ImageType) -> Result<()> {
+    const COMPONENTS: [(&str, u32); 3] = [("Rgb", 4), ("R11", 3), ("Rg", 2)];
+    let (ty, needed) = match s.kind() {
+        spv::ImageRead => (s.result_type(), 4),
+        spv::ImageWrite => {
+            let format = Kind::ImageFormat.enumerant(image.format as u32).map_or("", |format| format.name());
+            (s.operand_type(2), COMPONENTS.iter().find(|known| format.starts_with(known.0)).map_or(1, |known| known.1))
+        }
+        _ => return Ok(()),
+    };
+    ensure!(s, lanes(s.cx, ty) >= needed, "texel needs {needed} components, but is '{}'", s.spell(ty));
     Ok(())
 }
 

@@ -1,7 +1,7 @@
 //! What the SPIR-V specification asks of each instruction and type, beyond what LLVM checks.
 //!
-//! `compile` applies it to a `spirv.module` that was written by hand. What depends on the client API, the version or
-//! the layout of memory is not here.
+//! `compile` applies it to a `spirv.module` that was written by hand. Scopes, memory semantics, layouts and all else that
+//! depends on the client API are checked when the module is finished.
 
 mod group;
 mod image;
@@ -30,7 +30,6 @@ pub fn check_specification(cx: &Context, ir: &Ir, module: Op) -> Result<()> {
         let s = &Subject { cx, ir, op, symbols: &symbols, strictness: Strictness::Full, quiet: false };
         types.check_op(s)?;
         match family(s.kind()) {
-            Some(Family::SpirvAtomic) => group::atomic(s),
             Some(Family::SpirvGroup) => group::op(s),
             Some(Family::SpirvImage) => image::op(s),
             Some(Family::SpirvStructure) => declaration(s),

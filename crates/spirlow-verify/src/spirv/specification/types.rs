@@ -62,16 +62,6 @@ fn fault(cx: &Context, ty: Type) -> Option<&'static str> {
         {
             Some("which is not one or more rows and columns of numbers")
         }
-        TypeKind::Image(image) if image.element != Type::NONE && !is_number(cx, image.element) => {
-            Some("whose components are not numbers")
-        }
-        TypeKind::Image(image) if image.dim == spirv::Dim::DimSubpassData => {
-            let is_attachment = image.sampled == 2 && image.format == spirv::ImageFormat::Unknown && image.arrayed == 0;
-            (!is_attachment).then_some("but 'SubpassData' is 'NonArrayed', 'NoSampler' and of 'Unknown' format")
-        }
-        TypeKind::SampledImage(image) if matches!(cx.ty(image), TypeKind::Image(image) if image.sampled == 2) => {
-            Some("whose image is 'NoSampler'")
-        }
         TypeKind::IdentifiedStruct(_) if contains_itself(cx, ty) => Some("which holds itself, not a pointer to itself"),
         _ => None,
     }
