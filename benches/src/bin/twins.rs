@@ -3,6 +3,7 @@
 use std::error::Error;
 use std::path::{Path, PathBuf};
 use std::process::Command;
+use std::time::{Duration, Instant};
 
 use clap::Parser;
 use half::f16;
@@ -12,7 +13,8 @@ use spirlow_runtime::{Array, DType, Device, Value};
 
 type Result<T> = std::result::Result<T, Box<dyn Error>>;
 
-const WARM_UPS: usize = 5;
+/// Long enough for a GPU to raise its clocks.
+const WARM_UP: Duration = Duration::from_millis(700);
 const TURNS: usize = 31;
 
 /// Times Spirlow's code beside glslang's on a Vulkan device, and checks that the results agree
@@ -157,12 +159,16 @@ fn race(device: &Device, twin: &Twin, binaries: [&Binary; 2]) -> Result<[f64; 2]
         );
     }
     let mut times = [Vec::new(), Vec::new()];
-    for _ in 0..WARM_UPS + TURNS {
+    let start = Instant::now();
+    while start.elapsed() < WARM_UP {
+        launches.iter_mut().try_for_each(|launch| launch.run().map(drop))?;
+    }
+    for _ in 0..TURNS {
         for (launch, times) in launches.iter_mut().zip(&mut times) {
             times.push(launch.run()?.as_secs_f64() * 1e6);
         }
     }
-    Ok(times.map(|mut times| median(times.split_off(WARM_UPS))))
+    Ok(times.map(median))
 }
 
 fn main() -> Result<()> {

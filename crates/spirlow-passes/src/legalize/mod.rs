@@ -12,6 +12,7 @@ pub(crate) mod storage;
 mod structure;
 mod transfers;
 pub(crate) mod vectors;
+mod widen;
 
 use spirlow_ir::{Context, Ir, Op, Result};
 
@@ -19,6 +20,6 @@ use crate::convert::TypeConverter;
 
 /// Leaves functions of one block, with structured control flow and flat buffers. Vectors may still be large.
 pub(crate) fn run_all(cx: &Context, ir: &mut Ir, module: Op, types: &TypeConverter<'_>) -> Result<()> {
-    let passes = [affine::run, structure::run, inline::run, collectives::run, transfers::run, flatten::run];
+    let passes = [affine::run, structure::run, inline::run, collectives::run, transfers::run, flatten::run, widen::run];
     passes.into_iter().try_for_each(|pass| pass(cx, ir, module, types))
 }

@@ -10,6 +10,7 @@ pub fn add(suite: &mut Suite) {
     suite.add("memory::constant_tables", EVERYWHERE, constant_tables);
     suite.add("memory::nibbles", EVERYWHERE, nibbles);
     suite.add("memory::vector_elements", EVERYWHERE, vector_elements);
+    suite.add("memory::aligned_vectors", EVERYWHERE, aligned_vectors);
     suite.add("memory::narrow_scalars", EVERYWHERE, narrow_scalars);
     suite.add("memory::uniform_bytes", &[VULKAN, EMULATED], uniform_bytes);
     suite.add("memory::device_addresses", &[VULKAN], device_addresses);
@@ -139,6 +140,21 @@ fn vector_elements(driver: &Driver) {
         let results = driver.run(&text, [1; 3], &[array(&[&[3], axes].concat(), &input)]);
         assert_eq!(results.get::<i8>(0), input.iter().map(|n| n.wrapping_mul(*n)).collect::<Vec<_>>(), "{ty}");
     }
+}
+
+fn aligned_vectors(driver: &Driver) {
+    let body = "
+        %c8 = arith.constant 8 : index
+        %c16 = arith.constant 16 : index
+        scf.for %k = %c0 to %c16 step %c8 {
+          %v = vector.load %in[%i, %k] : memref<2x16xi32>, vector<8xi32>
+          %turned = vector.shuffle %v, %v [7, 6, 5, 4, 3, 2, 1, 0] : vector<8xi32>, vector<8xi32>
+          %at = affine.apply affine_map<(i, k) -> (i * 16 + k)>(%i, %k)
+          vector.store %turned, %out[%at] : memref<?xi32>, vector<8xi32>
+        }";
+    let text = kernel("", "%in: memref<2x16xi32>, %out: memref<?xi32>", 2, body);
+    let results = driver.run(&text, [1; 3], &[array(&[2, 16], &counting(32)), row(&[-1; 33])]);
+    assert_eq!(results.get::<i32>(1), (0..32).map(|n| n ^ 7).chain([-1]).collect::<Vec<_>>());
 }
 
 fn narrow_scalars(driver: &Driver) {
