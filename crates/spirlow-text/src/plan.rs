@@ -2,7 +2,7 @@
 
 use std::cell::OnceCell;
 
-use spirlow_dialects::row::{AttrForm, AttrSlot, Link, Place, Row, Slot, Traits};
+use spirlow_dialects::row::{Arity, AttrForm, AttrSlot, Link, Place, Row, Slot, Traits};
 use spirlow_dialects::{Enum, builtin, family, find_enum, find_op, func, row};
 use spirlow_ir::{Context, Name, OpKind};
 
@@ -15,6 +15,7 @@ const MAX_FAMILIES: usize = 64;
 /// Slots are numbered through the operands and on through the results.
 pub(crate) type SlotIndex = usize;
 
+#[repr(u8)]
 pub(crate) enum Piece {
     /// One character of punctuation, which is the common case.
     Punctuation(u8),
@@ -56,10 +57,14 @@ pub(crate) enum Style {
 
 pub(crate) struct Plan {
     pub kind: OpKind,
+    /// The kind as a number to hash.
+    pub number: u64,
     pub row: &'static Row,
     /// Wins over `pieces`.
     pub syntax: Option<Syntax>,
     pub pieces: Box<[Piece]>,
+    /// The pieces are all of its syntax, hold no region or signature, and leave one slot open at most.
+    pub is_simple: bool,
     /// The names of the row's attributes.
     pub attr_names: Box<[Name]>,
     /// For each slot, what gives its type when the text does not.
@@ -102,7 +107,9 @@ impl Plan {
         let is_spirv = family(kind).is_some_and(|family| family.is_spirv());
         let mut plan = Self {
             kind,
+            number: kind.position().map_or(0, |(family, position)| (family << 8 | position) as u64),
             row,
+            is_simple: false,
             syntax: if is_spirv { crate::spirv::syntax(kind) } else { crate::source::syntax(kind) },
             pieces: Box::new([]),
             attr_names: row.attrs.iter().map(|slot| cx.name(slot.name)).collect(),
@@ -117,6 +124,10 @@ impl Plan {
             assert!(plan.slot_count() <= MAX_SLOTS, "{} has too many slots for a syntax", row.name);
             plan.pieces = plan.compile(&mut row.syntax.split_ascii_whitespace(), false);
             plan.origins = (0..plan.slot_count()).map(|slot| plan.origin(cx, slot)).collect();
+            plan.is_simple = plan.syntax.is_none()
+                && !row.traits.intersects(Traits::SEGMENTED | Traits::GENERIC_ONLY)
+                && (0..plan.slot_count()).filter(|&slot| plan.slot(slot).arity != Arity::One).count() <= 1
+                && !plan.pieces.iter().any(|piece| matches!(piece, Piece::Region { .. } | Piece::Signature));
         }
         plan
     }

@@ -148,7 +148,7 @@ impl Parser<'_> {
     }
 
     /// Reads `loc(...)` if it comes next, and drops it. Messages point into the text itself.
-    #[inline]
+    #[inline(always)]
     pub fn optional_location(&mut self) -> Result<()> {
         if self.peek() == b'l' && self.eat("loc") {
             return if self.at("(") { self.skip_brackets() } else { self.expected("'(' in location") };

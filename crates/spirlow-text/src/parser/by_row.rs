@@ -95,8 +95,8 @@ impl Parser<'_> {
     }
 
     /// Whether the group that starts with this piece is there.
-    #[inline]
-    fn at_piece(&self, piece: &Piece) -> bool {
+    #[inline(always)]
+    pub(super) fn at_piece(&self, piece: &Piece) -> bool {
         match piece {
             Piece::Punctuation(byte) => self.peek() == *byte,
             Piece::Literal(token) => self.peek() == token.as_bytes()[0] && self.at(token),
@@ -275,7 +275,7 @@ impl Parser<'_> {
     }
 
     /// Gives nothing for a unit attribute that is absent.
-    fn attr_piece(&mut self, piece: &AttrPiece) -> Result<Option<Attr>> {
+    pub(super) fn attr_piece(&mut self, piece: &AttrPiece) -> Result<Option<Attr>> {
         let cx = self.cx;
         if let Some(cases) = piece.cases.filter(|_| piece.style != Style::Full && !self.at("#")) {
             // Older versions of LLVM wrote quotes for the brackets.

@@ -11,13 +11,15 @@ const WORD_START: u8 = 1;
 const WORD: u8 = 2;
 /// In the names after `%`, `^`, `#` and `!`.
 const SUFFIX: u8 = 4;
+const DIGIT: u8 = 8;
 
 static CLASSES: [u8; 256] = {
     let (mut classes, mut byte) = ([0; 256], 0);
     while byte < 128 {
         classes[byte as usize] = match byte {
             b'a'..=b'z' | b'A'..=b'Z' | b'_' => WORD_START | WORD | SUFFIX,
-            b'0'..=b'9' | b'$' | b'.' => WORD | SUFFIX,
+            b'0'..=b'9' => WORD | SUFFIX | DIGIT,
+            b'$' | b'.' => WORD | SUFFIX,
             b'-' => SUFFIX,
             _ => 0,
         };
@@ -34,6 +36,19 @@ fn is(class: u8, byte: u8) -> bool {
 #[inline(always)]
 pub(super) fn starts_word(byte: u8) -> bool {
     is(WORD_START, byte)
+}
+
+/// The class of a name after a sigil, which is all digits or starts with no digit.
+#[inline(always)]
+fn suffix_class(first: u8) -> u8 {
+    if is(DIGIT, first) { DIGIT } else { SUFFIX }
+}
+
+/// How many of these bytes belong to such a name. It has no branch, as the lengths of names are hard to predict.
+#[inline(always)]
+pub(super) fn suffix_length(window: &[u8; 8]) -> usize {
+    let classes = u64::from_le_bytes(window.map(|byte| CLASSES[usize::from(byte)]));
+    (!classes & (u64::from(suffix_class(window[0])) * (u64::MAX / 255))).trailing_zeros() as usize / 8
 }
 
 impl<'a> Parser<'a> {
@@ -83,7 +98,12 @@ impl<'a> Parser<'a> {
         let mut position = self.position;
         loop {
             match self.byte_at(position) {
-                b' ' | b'\n' | b'\t' | b'\r' => position += 1,
+                b' ' | b'\n' | b'\t' | b'\r' => {
+                    // Indentation is skipped eight bytes at a time.
+                    let window = self.text.as_bytes()[position + 1..].first_chunk().copied().unwrap_or_default();
+                    let others = u64::from_le_bytes(window) ^ u64::from_le_bytes([b' '; 8]);
+                    position += 1 + others.trailing_zeros() as usize / 8;
+                }
                 b'/' if self.byte_at(position + 1) == b'/' => {
                     let comment = &self.text.as_bytes()[position..];
                     position += comment.iter().position(|byte| matches!(byte, b'\n' | b'\r')).unwrap_or(comment.len());
@@ -110,14 +130,11 @@ impl<'a> Parser<'a> {
         end
     }
 
-    /// The end of the name that starts at `start`, just after a sigil. It is all digits or starts with no digit.
+    /// The end of the name that starts at `start`, just after a sigil.
     #[inline(always)]
     pub(super) fn suffix_end(&self, start: usize) -> usize {
-        if self.byte_at(start).is_ascii_digit() {
-            self.end_of(start, |byte| byte.is_ascii_digit())
-        } else {
-            self.end_of(start, |byte| is(SUFFIX, byte))
-        }
+        let class = suffix_class(self.byte_at(start));
+        self.end_of(start, |byte| is(class, byte))
     }
 
     /// A sigil and the name after it; gives the name.

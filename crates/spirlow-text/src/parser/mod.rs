@@ -9,6 +9,7 @@ mod attributes;
 mod by_row;
 mod cursor;
 mod dense;
+mod familiar;
 mod function;
 mod host;
 mod literals;
@@ -18,9 +19,8 @@ mod resources;
 mod types;
 mod values;
 
-use rustc_hash::FxHashMap;
 use spirlow_dialects::builtin;
-use spirlow_ir::{Attr, Block, Context, Ir, Loc, Name, NewOp, Op, Result, Type, bail, limits};
+use spirlow_ir::{Attr, Block, Context, Ir, Loc, Name, NewOp, Op, Result, bail, limits};
 
 pub(crate) use affine::AffineInputs;
 pub(crate) use ops::OpState;
@@ -58,8 +58,8 @@ pub(crate) struct Parser<'a> {
     values: values::Scopes<'a>,
     labels: regions::Labels<'a>,
     aliases: aliases::Aliases<'a>,
-    /// The types in angle brackets that were read so far, by their spelling.
-    spelled_types: FxHashMap<&'a [u8], Type>,
+    spelled_types: types::SpelledTypes<'a>,
+    familiar: familiar::Familiar<'a>,
     resources: resources::Resources<'a>,
     host: host::Host,
     /// The dialect of ops that are named without one.
@@ -110,6 +110,7 @@ impl<'a> Parser<'a> {
             labels: Default::default(),
             aliases: Default::default(),
             spelled_types: Default::default(),
+            familiar: familiar::Familiar::new(),
             resources: Default::default(),
             host: host::Host::new(options.lenient_host),
             default_dialect: "builtin",

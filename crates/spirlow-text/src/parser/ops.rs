@@ -67,7 +67,13 @@ impl<'a> Parser<'a> {
     /// Reads an op and appends it to `block`.
     #[inline]
     pub(super) fn op(&mut self, block: Block) -> Result<()> {
-        if self.host.is_lenient() { self.host_op(block) } else { self.well_formed_op(block) }
+        if self.host.is_lenient() {
+            self.host_op(block)
+        } else if self.familiar_op(block)? {
+            Ok(())
+        } else {
+            self.well_formed_op(block)
+        }
     }
 
     pub(super) fn well_formed_op(&mut self, block: Block) -> Result<()> {

@@ -1,5 +1,6 @@
 //! Types.
 
+use rustc_hash::FxHashMap;
 use spirlow_dialects::spell_type;
 use spirlow_dialects::spv::raw;
 use spirlow_ir::{Attr, AttrKind, DYNAMIC, FloatKind, FunctionType, Loc, MemRefType, MmaMatrixType, Result, Shape};
@@ -10,6 +11,13 @@ use super::Parser;
 /// The longest spelling that is remembered.
 const REMEMBERED_BYTES: usize = 512;
 const MAX_INTEGER_WIDTH: u32 = (1 << 24) - 1;
+
+/// The types in angle brackets that were read so far, by their spelling.
+#[derive(Default)]
+pub(super) struct SpelledTypes<'a> {
+    all: FxHashMap<&'a [u8], Type>,
+    last: Option<(&'a [u8], Type)>,
+}
 
 /// A type or an attribute of a dialect, up to its parameters.
 pub(super) struct DialectSymbol<'a> {
@@ -26,6 +34,8 @@ impl<'a> Parser<'a> {
             [b'f', b'3', b'2', ..] => (Type::F32, 3),
             [b'i', b'3', b'2', ..] => (Type::I32, 3),
             [b'i', b'n', b'd', b'e', b'x', ..] => (Type::INDEX, 5),
+            [b'f', b'1', b'6', ..] => (Type::F16, 3),
+            [b'i', b'6', b'4', ..] => (Type::I64, 3),
             [b'm' | b'v' | b't' | b'!', ..] if self.aliases.depth == 0 => return self.remembered_type(),
             _ => return self.nested(Self::any_type),
         };
@@ -38,17 +48,20 @@ impl<'a> Parser<'a> {
     }
 
     /// Programs spell the same few shaped types again and again, and comparing is cheaper than reading.
+    #[inline(never)]
     fn remembered_type(&mut self) -> Result<Type> {
         let (start, expanded_before) = (self.position, self.aliases.expanded_bytes);
-        let spelling = bracketed_prefix(self.rest());
-        if let Some(&ty) = self.spelled_types.get(spelling) {
+        let last = self.spelled_types.last.filter(|last| self.rest().starts_with(last.0));
+        let spelling = last.map_or_else(|| bracketed_prefix(self.rest()), |last| last.0);
+        if let Some(ty) = last.map(|last| last.1).or_else(|| self.spelled_types.all.get(spelling).copied()) {
+            self.spelled_types.last = Some((spelling, ty));
             self.advance_to(start + spelling.len());
             return Ok(ty);
         }
         let ty = self.nested(Self::any_type)?;
         let expansion = self.aliases.expanded_bytes - expanded_before;
         if self.previous_end == start + spelling.len() && expansion <= REMEMBERED_BYTES {
-            self.spelled_types.insert(spelling, ty);
+            self.spelled_types.all.insert(spelling, ty);
         }
         Ok(ty)
     }
@@ -57,7 +70,7 @@ impl<'a> Parser<'a> {
     pub fn at_type(&self) -> bool {
         let word = self.peek_keyword();
         matches!(self.peek(), b'(' | b'!')
-            || matches!(word, "index" | "none" | "complex" | "tuple" | "vector" | "tensor" | "memref")
+            || matches!(word, "f32" | "index" | "none" | "complex" | "tuple" | "vector" | "tensor" | "memref")
             || integer_keyword(word).is_some()
             || FloatKind::from_name(word).is_some()
     }
@@ -108,6 +121,7 @@ impl<'a> Parser<'a> {
         }
     }
 
+    #[inline(never)]
     fn any_type(&mut self) -> Result<Type> {
         let loc = self.loc();
         let kind = match self.peek_keyword() {

@@ -7,6 +7,7 @@ use smallvec::SmallVec;
 use spirlow_dialects::spell_type;
 use spirlow_ir::{Block, Diagnostic, Entity, EntityMap, Loc, Result, Type, Value, bail};
 
+use super::cursor::suffix_length;
 use super::{OpState, Parser};
 
 /// A use of a value whose type has not been checked yet.
@@ -63,9 +64,13 @@ impl Scopes<'_> {
         Self { buckets, definitions: Vec::with_capacity(256), undefined: FxHashMap::default(), resolved: None }
     }
 
+    /// Names that differ only in their last byte, as counted ones do, get neighbouring buckets. That keeps a long
+    /// function's lookups in the cache.
     #[inline]
     fn bucket(&self, key: u64) -> usize {
-        (key.wrapping_mul(0x9e37_79b9_7f4a_7c15) >> (64 - self.buckets.len().trailing_zeros())) as usize
+        let last_byte = (key | 1).ilog2() & !7;
+        let stem = (key & ((1 << last_byte) - 1)).wrapping_mul(0x9e37_79b9_7f4a_7c15);
+        ((stem >> (64 - self.buckets.len().trailing_zeros())) + (key >> last_byte)) as usize & (self.buckets.len() - 1)
     }
 
     /// Marks the start of a scope.
@@ -121,22 +126,23 @@ impl<'a> Parser<'a> {
         if self.peek() != b'%' {
             return self.expected("SSA operand");
         }
-        let (start, end) = (self.position + 1, self.suffix_end(self.position + 1));
-        let key = match self.text.as_bytes()[start..].first_chunk::<8>() {
-            Some(&window) if (1..=8).contains(&(end - start)) => {
-                u64::from_le_bytes(window) & u64::MAX >> (64 - 8 * (end - start))
-            }
-            _ => self.uncommon_key(&self.text[start..end])?,
+        let start = self.position + 1;
+        let (key, end) = match self.rest()[1..].first_chunk().map(|window| (window, suffix_length(window))) {
+            Some((&window, length @ 1..8)) => (u64::from_le_bytes(window) & ((1 << (8 * length)) - 1), start + length),
+            _ => self.uncommon_key(start)?,
         };
         Ok((ValueName { key, start: self.position as u32 }, end))
     }
 
-    fn uncommon_key(&self, name: &str) -> Result<u64> {
-        match name.len() {
-            0 => self.error("invalid SSA name"),
-            1..=8 => Ok(name.bytes().rev().fold(0, |key, byte| key << 8 | u64::from(byte))),
-            _ => Ok(FxBuildHasher.hash_one(name) | LONG),
-        }
+    /// The key and the end of a name that is long, or near the end of the text.
+    fn uncommon_key(&self, start: usize) -> Result<(u64, usize)> {
+        let name = &self.text.as_bytes()[start..self.suffix_end(start)];
+        let key = match name.len() {
+            0 => return self.error("invalid SSA name"),
+            1..=8 => name.iter().rev().fold(0, |key, &byte| key << 8 | u64::from(byte)),
+            _ => FxBuildHasher.hash_one(name) | LONG,
+        };
+        Ok((key, start + name.len()))
     }
 
     /// The name whose `%` is at `start`.
@@ -159,7 +165,7 @@ impl<'a> Parser<'a> {
     }
 
     /// Gives a name to `count` values: one, or consecutive results of an op.
-    #[inline]
+    #[inline(always)]
     pub(super) fn define(&mut self, name: ValueName, first: Value, count: u32) -> Result<()> {
         if let Some(previous) = self.definition(name)
             && !self.host.is_lenient()
@@ -212,6 +218,17 @@ impl<'a> Parser<'a> {
         }
         self.advance_to(end);
         Ok(Operand { loc: name.loc(), value: self.definition(name).map(|found| found.first) })
+    }
+
+    /// An operand that is defined already. After nothing, the cursor may stand anywhere.
+    #[inline(always)]
+    pub(super) fn defined_operand(&mut self) -> Option<Value> {
+        let (name, end) = self.peek_value_name().ok()?;
+        if self.byte_at(end) == b'#' {
+            return self.numbered_operand(name).ok()?.value;
+        }
+        self.advance_to(end);
+        Some(self.definition(name)?.first)
     }
 
     fn numbered_operand(&mut self, name: ValueName) -> Result<Operand> {
