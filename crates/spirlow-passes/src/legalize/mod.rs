@@ -2,7 +2,7 @@
 //!
 //! Each pass is a `run` over a device module, and skips the functions that give it nothing to do.
 
-mod affine;
+pub(crate) mod affine;
 pub(crate) mod arguments;
 pub(crate) mod collectives;
 mod depth;

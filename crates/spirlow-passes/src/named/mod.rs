@@ -1,5 +1,6 @@
 //! The passes by the names that `mlir-opt` gives them, and pipelines of them.
 
+mod attach_target;
 mod pipeline;
 mod settings;
 
@@ -13,7 +14,7 @@ use settings::Settings;
 
 use crate::convert::{Dialects, convert_dialects, convert_gpu_modules};
 use crate::environment::{env_or_default, written_env};
-use crate::{cleanup, finish, map_spaces};
+use crate::{cleanup, finish, legalize, map_spaces};
 
 pub struct Pass {
     pub name: &'static str,
@@ -79,6 +80,11 @@ pub static PASSES: &[Pass] = &[
         "Give types the offsets and strides that their storage classes need",
         Action::OnSpirvModules(|cx, ir, module, _| finish::decorate_layouts(cx, ir, module)),
     ),
+    pass(
+        "lower-affine",
+        "Turn affine ops into arith, memref and scf",
+        Action::Plain(legalize::affine::lower_affine_ops),
+    ),
     Pass {
         options: &["client-api"],
         ..pass(
@@ -88,6 +94,17 @@ pub static PASSES: &[Pass] = &[
         )
     },
     pass("reconcile-unrealized-casts", "Remove casts that undo each other", Action::Plain(cleanup::reconcile_casts)),
+    Pass {
+        options: attach_target::OPTIONS,
+        ..pass(
+            "spirv-attach-target",
+            "Add a target environment to each gpu.module",
+            Action::WithSettings(|cx, ir, op, settings| {
+                settings.target.attach(cx, ir, op);
+                Ok(())
+            }),
+        )
+    },
     pass(
         "spirv-lower-abi-attrs",
         "Turn kernel arguments into variables, and declare entry points",
@@ -118,14 +135,11 @@ impl Pass {
     }
 }
 
-/// A target environment on the op, or around it, outranks the option.
+/// A target environment on the op, or around it, outranks the option, but for the extended map on Vulkan.
 fn map_storage_classes(cx: &Context, ir: &mut Ir, op: Op, settings: &Settings) -> Result<()> {
-    let written = written_env(cx, ir, op, None).map(|(_, env)| env.api());
-    let map = match (written, settings.map) {
-        (Some(Api::OpenCl), _) | (Some(Api::Vulkan), BuiltinMap::OpenCl) => {
-            written.map_or(settings.map, BuiltinMap::of)
-        }
-        _ => settings.map,
+    let map = match written_env(cx, ir, op, None).map(|(_, env)| env.api()) {
+        Some(Api::Vulkan) if settings.map == BuiltinMap::Extended => settings.map,
+        api => api.map_or(settings.map, BuiltinMap::of),
     };
     map_spaces(cx, ir, op, &map)
 }

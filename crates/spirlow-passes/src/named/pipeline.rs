@@ -72,7 +72,7 @@ impl Pipeline {
                 self.steps.push(Step::Nested(nested));
             } else if eat(rest, '{') {
                 let unclosed = || format!("the pass pipeline lacks a '}}' after the options of '{name}'");
-                let (options, after) = rest.split_once('}').ok_or_else(unclosed)?;
+                let (options, after) = split_at_closing_brace(rest).ok_or_else(unclosed)?;
                 *rest = after;
                 self.push(name, options)?;
             } else if !name.is_empty() {
@@ -113,4 +113,13 @@ impl Pipeline {
 
 fn eat(rest: &mut &str, token: char) -> bool {
     rest.trim_start().strip_prefix(token).map(|after| *rest = after).is_some()
+}
+
+/// The value of a list option may have braces of its own.
+fn split_at_closing_brace(text: &str) -> Option<(&str, &str)> {
+    let mut depth = 1;
+    text.split_once(|letter| {
+        depth += i32::from(letter == '{') - i32::from(letter == '}');
+        depth == 0
+    })
 }

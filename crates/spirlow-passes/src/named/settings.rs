@@ -3,16 +3,19 @@
 use spirlow_memory_space::BuiltinMap;
 
 use super::Pass;
+use super::attach_target::{self, AttachedTarget};
 use crate::convert::ConvertOptions;
 
 pub(super) struct Settings {
     pub conversion: ConvertOptions,
     pub map: BuiltinMap,
+    pub target: AttachedTarget,
 }
 
 impl Settings {
     pub fn read(pass: &Pass, text: &str) -> Result<Self, String> {
-        let mut settings = Self { conversion: ConvertOptions::default(), map: BuiltinMap::Vulkan };
+        let mut settings =
+            Self { conversion: ConvertOptions::default(), map: BuiltinMap::Vulkan, target: AttachedTarget::default() };
         for option in text.split_whitespace() {
             let (name, value) = option.split_once('=').unwrap_or((option, ""));
             let value = value.trim_matches(['"', '\'', '{', '}']);
@@ -38,6 +41,7 @@ impl Settings {
             "emulate-unsupported-float-types" => conversion.emulate_small_floats = flag?,
             "bool-num-bits" => conversion.bool_bits = value.parse().ok().filter(|bits| [8, 16, 32].contains(bits))?,
             "client-api" => self.map = BuiltinMap::named(value)?,
+            _ if attach_target::OPTIONS.contains(&name) => self.target.set(name, value)?,
             // The rest tune LLVM's pattern driver. One forward walk has nothing to tune.
             _ => {}
         }

@@ -10,7 +10,7 @@ mod regions;
 use std::ops::{Deref, DerefMut};
 
 use smallvec::SmallVec;
-use spirlow_dialects::row::{Presence, Traits};
+use spirlow_dialects::row::{AttrForm, AttrSlot, Presence, Traits};
 use spirlow_dialects::{AffineInput, Aliases, Speller, op_name};
 use spirlow_ir::{AffineExpr, Attr, AttrKind, Context, EntityMap, Ir, Name, NamedAttr, Op, Type, Value};
 
@@ -126,7 +126,9 @@ impl Printer<'_> {
             self.list(ir.successors(op).iter().copied(), Self::successor);
             self.text("]");
         }
-        let attrs = self.sorted_attrs(op, |_| true);
+        let mut attrs = self.sorted_attrs(op, |_| true);
+        attrs.extend(plan.into_iter().flat_map(|plan| self.implied_properties(op, plan)));
+        attrs.sort_by_key(|entry| cx.text(entry.0));
         let opaque = attrs.iter().find(|entry| plan.is_none() && cx.text(entry.0) == crate::PROPERTIES).copied();
         let (properties, discardable): (Attrs, Attrs) = attrs
             .into_iter()
@@ -148,6 +150,17 @@ impl Printer<'_> {
         self.optional_dictionary(" ", &discardable);
         self.text(" : ");
         self.op_signature(op);
+    }
+
+    /// The enums and integers that an op leaves at their defaults, which the generic form spells out.
+    fn implied_properties(&self, op: Op, plan: &Plan) -> Attrs {
+        let implied = |(&name, slot): (&Name, &AttrSlot)| match (slot.presence, slot.form) {
+            _ if self.ir.attr(op, name).is_some() => None,
+            (Presence::Default(value), AttrForm::Enum(kind)) => Some((name, self.cx.enum_attr(kind, value))),
+            (Presence::Default(value), AttrForm::Int(ty)) => Some((name, self.cx.int_attr(ty, value.into()))),
+            _ => None,
+        };
+        plan.attr_names.iter().zip(plan.row.attrs).filter_map(implied).collect()
     }
 
     /// Prints each item, with commas between them.

@@ -19,28 +19,28 @@ module attributes {gpu.container_module, acme.options = #acme.options<fast, {lev
         gpu.return
       }
     }
-  }
 
-  func.func @main(%in: memref<64xf32>) {
-    %c1 = arith.constant 1 : index
-    %c8 = index.constant 8
-    %buffer, %token = acme.allocate host_shared(%c1,
-        %c8) : memref<64xf32>
-    linalg.generic {indexing_maps = [#rows, #rows], iterator_types = ["parallel"]}
-        ins(%in : memref<64xf32>) outs(%buffer : memref<64xf32>) {
-    ^bb0(%a: f32, %b: f32):
-      %sum = arith.addf %a, %b : f32
-      linalg.yield %sum : f32
-    }
-    %c2 = arith.addi %c1, %c1 : index
-    acme.repeat %i = %c1 to %c8 {
-      %c24 = affine.apply affine_map<(i) -> (i * 3)>(%c8)
-      scf.for %j = %i to %c8 step %c1 {
-        gpu.launch_func @kernels::@fill blocks in (%i, %c1, %c1) threads in (%c24, %c2, %c1)
-            args(%buffer : memref<64xf32>)
+    func.func @main(%in: memref<64xf32>) {
+      %c1 = arith.constant 1 : index
+      %c8 = index.constant 8
+      %buffer, %token = acme.allocate host_shared(%c1,
+          %c8) : memref<64xf32>
+      linalg.generic {indexing_maps = [#rows, #rows], iterator_types = ["parallel"]}
+          ins(%in : memref<64xf32>) outs(%buffer : memref<64xf32>) {
+      ^bb0(%a: f32, %b: f32):
+        %sum = arith.addf %a, %b : f32
+        linalg.yield %sum : f32
       }
+      %c2 = arith.addi %c1, %c1 : index
+      acme.repeat %i = %c1 to %c8 {
+        %c24 = affine.apply affine_map<(i) -> (i * 3)>(%c8)
+        scf.for %j = %i to %c8 step %c1 {
+          gpu.launch_func @kernels::@fill blocks in (%i, %c1, %c1) threads in (%c24, %c2, %c1)
+              args(%buffer : memref<64xf32>)
+        }
+      }
+      acme.free %buffer
+      return
     }
-    acme.free %buffer
-    return
   }
 }

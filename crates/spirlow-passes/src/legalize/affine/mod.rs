@@ -25,6 +25,16 @@ pub(crate) fn run(cx: &Context, ir: &mut Ir, module: Op, _: &TypeConverter<'_>) 
     })
 }
 
+/// Lowers the `affine` dialect inside `root`, and leaves parallel loops of `scf` as they are.
+pub(crate) fn lower_affine_ops(cx: &Context, ir: &mut Ir, root: Op) -> Result<()> {
+    let mut rule = |r: &mut Rewriter<'_>, op| match family(r.b.ir.kind(op)) {
+        Some(Family::Affine) => lower(r, op),
+        _ => Ok(Outcome::Keep),
+    };
+    Rewriter::new(cx, ir).inside(root, &mut rule)?;
+    depth::check(ir, root)
+}
+
 fn lower(r: &mut Rewriter<'_>, op: Op) -> Result<Outcome> {
     let b = &mut r.b;
     Ok(match b.ir.kind(op) {
