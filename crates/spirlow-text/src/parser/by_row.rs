@@ -125,7 +125,7 @@ impl Parser<'_> {
     #[inline]
     fn slot_types(&mut self, plan: &Plan, slot: SlotIndex, found: &mut Found) -> Result<()> {
         let (start, arity) = (found.types.len(), plan.slot(slot).arity);
-        if arity == Arity::One || self.at_type() {
+        if arity == Arity::One || found.operand_runs[slot].count > 0 || self.at_type() {
             found.types.push(self.ty()?);
             while arity == Arity::Variadic && self.eat(",") {
                 found.types.push(self.ty()?);

@@ -153,12 +153,13 @@ impl<'a> Parser<'a> {
 
     #[inline]
     fn custom_form(&mut self, state: &mut OpState) -> Result<()> {
+        let before = Loc::at(self.previous_end);
         let Some(name) = self.optional_keyword() else {
             return self.expected(if self.at_end() { "'}' before the end of the input" } else { "operation name" });
         };
         let Some(plan) = self.op_named(name).and_then(|kind| self.plans.of(kind)).filter(|plan| plan.has_custom_form())
         else {
-            return legacy::parse(self, name, state).unwrap_or_else(|| Err(unknown_op(name, state.loc)));
+            return legacy::parse(self, name, state).unwrap_or_else(|| self.unknown_op(name, state.loc, before));
         };
         state.kind = plan.kind;
         let outer_dialect = std::mem::replace(&mut self.default_dialect, plan.default_dialect);
@@ -267,14 +268,19 @@ impl<'a> Parser<'a> {
         }
         self.add_operands(state, operands, &function.inputs)
     }
-}
 
-#[cold]
-fn unknown_op(name: &str, loc: Loc) -> Diagnostic {
-    let error = Diagnostic::error(loc, format!("custom op '{name}' is unknown"));
-    let in_dialect = |dialect| Some(format!("{dialect}.{name}")).filter(|full| find_op(full).is_some());
-    match ["func", "builtin"].into_iter().find_map(in_dialect) {
-        Some(full) => error.with_help(format!("here it needs its dialect: '{full}'")),
-        None => error.with_help("check its spelling; an op that Spirlow does not know is only read in generic form"),
+    /// The error for the word `name` at `loc`, after a token that ends at `before`.
+    #[cold]
+    fn unknown_op(&mut self, name: &str, loc: Loc, before: Loc) -> Result<()> {
+        self.rewind(loc);
+        if self.at_type() {
+            bail!(before, "expected operation name, but the type '{name}' follows");
+        }
+        let in_dialect = |dialect| Some(format!("{dialect}.{name}")).filter(|full| find_op(full).is_some());
+        let help = match ["func", "builtin"].into_iter().find_map(in_dialect) {
+            Some(full) => format!("here it needs its dialect: '{full}'"),
+            None => "check its spelling; an op that Spirlow does not know is only read in generic form".into(),
+        };
+        Err(Diagnostic::error(loc, format!("custom op '{name}' is unknown")).with_help(help))
     }
 }

@@ -174,3 +174,26 @@ arith.add
 
 // expected-error @+1 {{unbalanced}}
 "t.a"() : () -> !acme.tile<(4>
+
+// -----
+
+func.func @no_type(%x: i32) -> i32 {
+  // expected-error @+1 {{expected non-function type}}
+  return %x :
+}
+
+// -----
+
+// expected-error @+1 {{expected operation name}}
+"t.a"() : () -> i32
+  f32
+
+// -----
+
+// The second op is spelled like the first, and must still be checked.
+func.func @familiar(%x: i32, %y: f32) {
+  %0 = arith.addi %x, %x : i32
+  // expected-error @+1 {{use of value '%y' expects different type than prior uses: 'i32' vs 'f32'}}
+  %1 = arith.addi %x, %y : i32
+  return
+}
