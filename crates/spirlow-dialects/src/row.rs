@@ -10,10 +10,10 @@
 //! | `@predicate` | that attribute, in the short spelling of its [`AttrForm`] (an enum is a bare keyword) |
 //! | `@<scope>`, `@"scope"` | an enum in angle brackets, or in quotes |
 //! | `@#value` | the attribute in full, as in a dictionary |
-//! | `type(lhs)` | the type or types of an operand or result; also `type(operands)` and `type(results)` |
+//! | `type(lhs)` | the type or types of an operand or result; `type(results)` is those of all results |
 //! | `signature` | `(operand types) -> result types` |
-//! | `{}` | the remaining attributes, if any; `attributes{}` puts that keyword before them |
-//! | `region` | the next region; `region(scf.yield)` has that op as its implicit terminator |
+//! | `{}` | the remaining attributes, if any |
+//! | `region` | the next region |
 //! | `^dest` | the next successor, with the variadic operand `dest` and its types in parentheses |
 //! | `[[ ... ]]` | a group that is there when its first operand, attribute or type is, and read when its first piece matches |
 //! | `~`, `_` | no space, or a space, before the next piece when printing |
@@ -238,7 +238,7 @@ pub enum AttrForm {
     Enum(&'static str),
     /// An integer of this type that is spelled as a case of the enum with this mnemonic.
     IntEnum(Type, &'static str),
-    /// An `AttrKind::Record` with this mnemonic, spelled without it.
+    /// An `AttrKind::Record` with this mnemonic.
     Record(&'static str),
     AffineMap,
     IntegerSet,

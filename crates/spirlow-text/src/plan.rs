@@ -3,7 +3,7 @@
 use std::cell::OnceCell;
 
 use spirlow_dialects::row::{Arity, AttrForm, AttrSlot, Link, Place, Row, Slot, Traits};
-use spirlow_dialects::{Enum, builtin, family, find_enum, find_op, func, row};
+use spirlow_dialects::{Enum, builtin, family, find_enum, func, row};
 use spirlow_ir::{Context, Name, OpKind};
 
 use crate::Syntax;
@@ -25,15 +25,10 @@ pub(crate) enum Piece {
     AllOperands,
     Attr(AttrPiece),
     Type(SlotIndex),
-    OperandTypes,
     ResultTypes,
     Signature,
-    Dictionary {
-        keyword: bool,
-    },
-    Region {
-        terminator: Option<OpKind>,
-    },
+    Dictionary,
+    Region,
     Successor(SlotIndex),
     Group(Box<[Piece]>),
 }
@@ -84,8 +79,10 @@ pub(crate) enum Origin {
 /// The plans of one context, each made when its op is first met.
 pub(crate) struct Plans<'a> {
     cx: &'a Context,
-    families: [OnceCell<Box<[OnceCell<Box<Plan>>]>>; MAX_FAMILIES],
+    families: [OnceCell<FamilyPlans>; MAX_FAMILIES],
 }
+
+type FamilyPlans = Box<[OnceCell<Box<Plan>>]>;
 
 impl<'a> Plans<'a> {
     pub fn new(cx: &'a Context) -> Self {
@@ -127,7 +124,7 @@ impl Plan {
             plan.is_simple = plan.syntax.is_none()
                 && !row.traits.intersects(Traits::SEGMENTED | Traits::GENERIC_ONLY)
                 && (0..plan.slot_count()).filter(|&slot| plan.slot(slot).arity != Arity::One).count() <= 1
-                && !plan.pieces.iter().any(|piece| matches!(piece, Piece::Region { .. } | Piece::Signature));
+                && !plan.pieces.iter().any(|piece| matches!(piece, Piece::Region | Piece::Signature));
         }
         plan
     }
@@ -161,18 +158,17 @@ impl Plan {
     fn compile(&self, words: &mut dyn Iterator<Item = &'static str>, grouped: bool) -> Box<[Piece]> {
         let mut pieces = Vec::new();
         while let Some(word) = words.next().filter(|&word| word != "]]") {
-            let call = |function| word.strip_prefix(function).and_then(|rest: &str| rest.strip_suffix(')'));
             let piece = match word {
                 "[[" => Piece::Group(self.compile(words, true)),
                 "~" | "_" => Piece::Space(word == "_"),
                 "%*" => Piece::AllOperands,
-                "type(operands)" => Piece::OperandTypes,
                 "type(results)" => Piece::ResultTypes,
                 "signature" => Piece::Signature,
-                "{}" | "attributes{}" => Piece::Dictionary { keyword: word != "{}" },
-                "region" => Piece::Region { terminator: None },
-                _ if let Some(name) = call("region(") => Piece::Region { terminator: find_op(name) },
-                _ if let Some(name) = call("type(") => Piece::Type(self.slot_named(name)),
+                "{}" => Piece::Dictionary,
+                "region" => Piece::Region,
+                _ if let Some(name) = word.strip_prefix("type(") => {
+                    Piece::Type(self.slot_named(name.trim_end_matches(')')))
+                }
                 _ if let Some(name) = word.strip_prefix('%') => Piece::Operand(self.slot_named(name)),
                 _ if let Some(name) = word.strip_prefix('^') => Piece::Successor(self.slot_named(name)),
                 _ if let Some(name) = word.strip_prefix('@') => {

@@ -65,6 +65,7 @@ fn endless_nesting_names_the_limit() {
         }
     }
     assert!(reprint(&"acme.loop {\n".repeat(DEPTH), LENIENT).unwrap_err().contains("limit of 256"));
+    assert!(reprint(&with_attr(&nest("#t.a<", "", ">", DEPTH)), STRICT).unwrap_err().contains("limit of 1024"));
     let brackets = BRACKETS.map(|(open, core, close)| nest(open, core, close, DEPTH));
     let others = [
         format!("dense<{}> : tensor<1xi8>", nest("[", "1", "]", DEPTH)),

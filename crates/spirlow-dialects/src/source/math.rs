@@ -9,7 +9,7 @@ const INT_UNARY: Row = Row { operands: FLOAT_UNARY.operands, syntax: "%operand {
 const CLASSIFICATION: Row = Row {
     operands: &[Slot::new("operand", FLOAT_LIKE)],
     results: &[bools_like("result", FIRST)],
-    syntax: "%operand [[ fastmath @<fastmath> ]] {} : type(operand)",
+    syntax: "%operand {} : type(operand)",
     ..FLOAT_UNARY
 };
 

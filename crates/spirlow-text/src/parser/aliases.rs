@@ -36,7 +36,7 @@ impl Parser<'_> {
         let key = self.text_since(start);
         if name.contains('.') {
             bail!(loc, "{what} names with a '.' are reserved for dialect-defined names");
-        } else if self.aliases.defined.contains_key(key) {
+        } else if self.is_alias(key) {
             bail!(loc, "redefinition of {what} alias id '{name}'");
         } else if !self.eat("=") {
             return self.expected(format_args!("'=' in {what} alias definition"));
@@ -48,6 +48,10 @@ impl Parser<'_> {
         let alias = Alias { attr, depth: self.aliases.deepest, parts: self.aliases.parts, bytes };
         self.aliases.defined.insert(key, alias);
         Ok(())
+    }
+
+    pub(super) fn is_alias(&self, key: &str) -> bool {
+        self.aliases.defined.contains_key(key)
     }
 
     /// What the alias `key`, which is used at `loc`, stands for.

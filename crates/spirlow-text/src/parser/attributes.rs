@@ -114,7 +114,7 @@ impl Parser<'_> {
             None => {
                 let text = self.opaque_symbol(&symbol)?;
                 let written = self.trailing_type(ty)?.filter(|_| ty.is_none());
-                return Ok(self.opaque_attr(text, written));
+                return Ok(self.opaque_attr(&text, written));
             }
         };
         if symbol.bracketed { self.expect(">").map(|()| attr) } else { Ok(attr) }
@@ -167,7 +167,7 @@ impl Parser<'_> {
     }
 
     /// `{flag, name = value}`, with no name that is there twice or is in `taken`.
-    fn entries(&mut self, taken: &[NamedAttr]) -> Result<Vec<NamedAttr>> {
+    pub(super) fn entries(&mut self, taken: &[NamedAttr]) -> Result<Vec<NamedAttr>> {
         let (mut entries, mut many) = (Vec::<NamedAttr>::new(), FxHashSet::<Name>::default());
         if taken.len() > SEARCHED_ENTRIES {
             many.extend(taken.iter().map(|entry| entry.0));

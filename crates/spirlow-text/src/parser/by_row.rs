@@ -55,7 +55,7 @@ impl Parser<'_> {
                 Piece::Punctuation(byte) if self.peek() == byte => self.advance_to(self.position + 1),
                 Piece::Operand(slot) => self.slot_operands(plan.slot(slot).arity, slot, found)?,
                 Piece::Type(slot) => self.slot_types(plan, slot, found)?,
-                Piece::Dictionary { keyword: false } => self.optional_attr_dict(state)?,
+                Piece::Dictionary => self.optional_attr_dict(state)?,
                 Piece::Group(ref group) if !self.at_group(group) => {}
                 _ => self.uncommon_piece(plan, piece, state, found)?,
             }
@@ -73,18 +73,12 @@ impl Parser<'_> {
                     state.set(piece.name, attr);
                 }
             }
-            Piece::Dictionary { .. } => self.optional_keyword_attr_dict(state)?,
-            Piece::Region { terminator } => {
-                let region = self.region(&[])?;
-                if let Some(terminator) = terminator {
-                    self.ensure_terminator(region, terminator, state.loc);
-                }
-                state.regions.push(region);
-            }
+            Piece::Region => state.regions.push(self.region(&[])?),
             Piece::Successor(slot) => self.successor_piece(plan, slot, state, found)?,
             Piece::AllOperands => self.all_operands(plan, state, found)?,
-            Piece::OperandTypes | Piece::ResultTypes | Piece::Signature => self.type_lists(piece, state, found)?,
-            Piece::Space(_) | Piece::Operand(_) | Piece::Type(_) => {}
+            Piece::ResultTypes => state.results = self.types()?,
+            Piece::Signature => self.signature_piece(state, found)?,
+            Piece::Space(_) | Piece::Operand(_) | Piece::Type(_) | Piece::Dictionary => {}
         }
         Ok(())
     }
@@ -102,8 +96,8 @@ impl Parser<'_> {
             Piece::Literal(token) => self.peek() == token.as_bytes()[0] && self.at(token),
             Piece::Operand(_) | Piece::AllOperands => self.at_operand(),
             Piece::Attr(piece) => self.at_attr_piece(piece),
-            Piece::Type(_) | Piece::OperandTypes | Piece::ResultTypes | Piece::Signature => self.at_type(),
-            Piece::Region { .. } | Piece::Dictionary { .. } => self.at("{"),
+            Piece::Type(_) | Piece::ResultTypes | Piece::Signature => self.at_type(),
+            Piece::Region | Piece::Dictionary => self.at("{"),
             Piece::Successor(_) => self.peek() == b'^',
             Piece::Space(_) | Piece::Group(_) => true,
         }
@@ -165,21 +159,11 @@ impl Parser<'_> {
         Ok(())
     }
 
-    fn type_lists(&mut self, piece: &Piece, state: &mut OpState, found: &mut Found) -> Result<()> {
-        let start = found.types.len();
-        match piece {
-            Piece::Signature => {
-                let function = self.function_type()?;
-                found.types.extend_from_slice(&function.inputs);
-                state.results.extend_from_slice(&function.results);
-            }
-            Piece::ResultTypes if self.at_type() => state.results = self.types()?,
-            Piece::OperandTypes if self.at_type() => found.types.extend(self.types()?),
-            _ => {}
-        }
-        if !matches!(piece, Piece::ResultTypes) {
-            found.operand_types = Some(Run::between(start, found.types.len()));
-        }
+    fn signature_piece(&mut self, state: &mut OpState, found: &mut Found) -> Result<()> {
+        let (start, function) = (found.types.len(), self.function_type()?);
+        found.types.extend_from_slice(&function.inputs);
+        found.operand_types = Some(Run::between(start, found.types.len()));
+        state.results.extend_from_slice(&function.results);
         Ok(())
     }
 
@@ -269,7 +253,6 @@ impl Parser<'_> {
             (Style::Short, _, Some(cases)) => cases.value(self.peek_keyword()).is_some(),
             (Style::Short, AttrForm::Unit, _) => self.at(piece.slot.name),
             (Style::Short, AttrForm::SymbolName | AttrForm::SymbolRef, _) => self.at("@"),
-            (Style::Short, AttrForm::Record(_), _) => self.at("<") || self.at("#"),
             _ => self.at_attr() && !self.at("{"),
         }
     }
@@ -306,9 +289,6 @@ impl Parser<'_> {
             AttrForm::Type => cx.type_attr(self.ty()?),
             AttrForm::IntArray(ty) if self.at("[") => cx.int_array_attr(ty, &self.integers_of(ty)?),
             AttrForm::DenseArray(ty) if self.at("[") => cx.dense_array_attr(ty, &self.integers_of(ty)?),
-            AttrForm::Record(kind) if self.at("<") => {
-                crate::spirv::parse_attr(self, kind.trim_start_matches("spirv."))?
-            }
             _ => self.attr()?,
         };
         Ok(Some(attr))

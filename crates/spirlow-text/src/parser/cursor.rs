@@ -2,9 +2,12 @@
 
 use std::fmt::Display;
 
-use spirlow_ir::{Diagnostic, Loc, Result};
+use spirlow_ir::{Diagnostic, Loc, Result, limits};
 
 use super::Parser;
+
+/// Brackets inside each other in text that is only skipped. It bounds how often bad host code is scanned.
+const SKIPPED_DEPTH: usize = 8 * limits::TYPE_DEPTH;
 
 const WORD_START: u8 = 1;
 /// In keywords and in the names of ops and symbols.
@@ -245,6 +248,10 @@ impl<'a> Parser<'a> {
             match byte {
                 _ if position >= self.text.len() => {
                     return Err(Diagnostic::error(Loc::at(start), "unbalanced bracket: the input ends inside it"));
+                }
+                _ if closers.len() > SKIPPED_DEPTH => {
+                    let message = format!("brackets are nested deeper than the limit of {SKIPPED_DEPTH}");
+                    return Err(Diagnostic::error(Loc::at(position), message));
                 }
                 b'<' => closers.push(b'>'),
                 b'(' => closers.push(b')'),

@@ -44,10 +44,10 @@ impl Parser<'_> {
 
     /// What follows the keyword `dense` at `start`. The type is read first, since it says what the literal means.
     pub(super) fn dense_attr(&mut self, start: usize, known: Option<Type>) -> Result<Attr> {
-        if !self.at("<") {
+        if !self.eat("<") {
             return self.expected("'<' after 'dense'");
         }
-        let (loc, literal) = (Loc::at(start), self.position + 1);
+        let (loc, literal) = (Loc::at(start), self.position);
         self.skip_literal()?;
         let text = self.text_since(start);
         let ty = self.elements_type(known)?;
@@ -77,7 +77,7 @@ impl Parser<'_> {
     /// Reads up to and past the `>` of a literal.
     fn skip_literal(&mut self) -> Result<()> {
         loop {
-            self.advance_to(self.end_of(self.position, |byte| !matches!(byte, b'>' | b'"' | b'/' | b':' | 0)));
+            self.advance_to(self.end_of(self.position, |byte| !matches!(byte, b'<' | b'>' | b'"' | b'/' | b':' | 0)));
             if self.peek() == b'"' {
                 self.advance_to(self.string_end(self.position)?);
             } else if self.position == self.previous_end || self.at(">") {

@@ -114,7 +114,7 @@ impl<'a> Parser<'a> {
                     let ty = self.ty().ok()?;
                     self.note_type(ty).filter(|()| self.peek() != b',' || plan.slot(slot).arity != Arity::Variadic)?;
                 }
-                Piece::Dictionary { keyword: false } if self.peek() != b'{' => {}
+                Piece::Dictionary if self.peek() != b'{' => {}
                 Piece::Group(ref group) if !self.at_piece(&group[0]) => {}
                 Piece::Group(ref group) => self.simple_pieces(plan, group)?,
                 Piece::Literal(token) if self.eat(token) => {}

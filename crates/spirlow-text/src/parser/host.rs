@@ -160,7 +160,7 @@ impl Parser<'_> {
 
     fn opaque_attributes(&mut self, state: &mut OpState) -> Result<()> {
         let start = self.position;
-        let Err(error) = self.optional_attr_dict(state) else { return Ok(()) };
+        let Err(error) = self.entries(&[]).map(|entries| state.attrs.extend(entries)) else { return Ok(()) };
         self.position = start;
         // Dropping a target environment would change what the device code may use.
         if self.skip_brackets().is_err() || self.text_since(start).contains("spirv.target_env") {

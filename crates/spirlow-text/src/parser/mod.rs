@@ -9,6 +9,7 @@ mod attributes;
 mod by_row;
 mod cursor;
 mod dense;
+mod dialects;
 mod familiar;
 mod function;
 mod host;

@@ -7,6 +7,7 @@ use spirlow_ir::{Attr, Block, Context, Diagnostic, Loc, Name, NamedAttr, NewOp, 
 use spirlow_ir::{Types, Value, bail};
 
 use super::Parser;
+use super::types::integer_keyword;
 use super::values::ValueName;
 use crate::plan::Plan;
 use crate::source::legacy;
@@ -57,11 +58,6 @@ impl OpState {
         self.set(Name::OPERAND_SEGMENT_SIZES, cx.dense_array_attr(Type::I32, &sizes));
     }
 }
-
-/// The dialects of LLVM 22 that we have no rows for.
-const OTHER_DIALECTS: &str = "acc amdgpu amx arm_neon arm_sme arm_sve async bufferization dlti emitc irdl linalg llvm \
-    ml_program mpi nvgpu nvvm omp pdl pdl_interp ptr quant rocdl shape shard smt sparse_tensor tosa transform wasmssa \
-    x86vector xegpu xevm";
 
 impl<'a> Parser<'a> {
     /// Reads an op and appends it to `block`.
@@ -159,7 +155,7 @@ impl<'a> Parser<'a> {
         };
         let Some(plan) = self.op_named(name).and_then(|kind| self.plans.of(kind)).filter(|plan| plan.has_custom_form())
         else {
-            return legacy::parse(self, name, state).unwrap_or_else(|| self.unknown_op(name, state.loc, before));
+            return legacy::parse(self, name, state).unwrap_or_else(|| unknown_op(name, state.loc, before));
         };
         state.kind = plan.kind;
         let outer_dialect = std::mem::replace(&mut self.default_dialect, plan.default_dialect);
@@ -226,19 +222,6 @@ impl<'a> Parser<'a> {
         Ok(OpKind::unregistered(name))
     }
 
-    /// Refuses the name of an op, type or attribute of a dialect that nobody registered, if the options say so.
-    pub(super) fn check_dialect(&self, name: &str, loc: Loc) -> Result<()> {
-        let dialect = name.split('.').next().unwrap_or(name);
-        if !self.options.registered_dialects_only
-            || OTHER_DIALECTS.split(' ').any(|other| other == dialect)
-            || spirlow_dialects::all_rows().any(|(_, row)| row.dialect() == dialect)
-        {
-            return Ok(());
-        }
-        Err(Diagnostic::error(loc, format!("'{name}' is created with the unregistered dialect '{dialect}'"))
-            .with_help("if this is intended, pass --allow-unregistered-dialect"))
-    }
-
     fn properties(&mut self, state: &mut OpState) -> Result<()> {
         let (loc, properties) = (self.loc(), self.attr()?);
         match self.cx.as_dictionary(properties) {
@@ -268,19 +251,18 @@ impl<'a> Parser<'a> {
         }
         self.add_operands(state, operands, &function.inputs)
     }
+}
 
-    /// The error for the word `name` at `loc`, after a token that ends at `before`.
-    #[cold]
-    fn unknown_op(&mut self, name: &str, loc: Loc, before: Loc) -> Result<()> {
-        self.rewind(loc);
-        if self.at_type() {
-            bail!(before, "expected operation name, but the type '{name}' follows");
-        }
-        let in_dialect = |dialect| Some(format!("{dialect}.{name}")).filter(|full| find_op(full).is_some());
-        let help = match ["func", "builtin"].into_iter().find_map(in_dialect) {
-            Some(full) => format!("here it needs its dialect: '{full}'"),
-            None => "check its spelling; an op that Spirlow does not know is only read in generic form".into(),
-        };
-        Err(Diagnostic::error(loc, format!("custom op '{name}' is unknown")).with_help(help))
+/// The error for the word `name` at `loc`, after a token that ends at `before`.
+#[cold]
+fn unknown_op(name: &str, loc: Loc, before: Loc) -> Result<()> {
+    if integer_keyword(name).is_some() {
+        bail!(before, "expected operation name, but the type '{name}' follows");
     }
+    let in_dialect = |dialect| Some(format!("{dialect}.{name}")).filter(|full| find_op(full).is_some());
+    let help = match ["func", "builtin"].into_iter().find_map(in_dialect) {
+        Some(full) => format!("here it needs its dialect: '{full}'"),
+        None => "check its spelling; an op that Spirlow does not know is only read in generic form".into(),
+    };
+    Err(Diagnostic::error(loc, format!("custom op '{name}' is unknown")).with_help(help))
 }

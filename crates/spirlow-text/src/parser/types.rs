@@ -19,15 +19,6 @@ pub(super) struct SpelledTypes<'a> {
     last: Option<(&'a [u8], Type)>,
 }
 
-/// A type or an attribute of a dialect, up to its parameters.
-pub(super) struct DialectSymbol<'a> {
-    pub start: usize,
-    pub dialect: &'a str,
-    pub mnemonic: &'a str,
-    /// It is written `#dialect<mnemonic ...>`, and the `>` is still to be read.
-    pub bracketed: bool,
-}
-
 impl<'a> Parser<'a> {
     pub fn ty(&mut self) -> Result<Type> {
         let (ty, length) = match *self.rest() {
@@ -289,33 +280,6 @@ impl<'a> Parser<'a> {
         }
     }
 
-    /// Reads `!dialect.mnemonic` or `!dialect<mnemonic`, or the same with `#`. An alias has neither.
-    pub(super) fn dialect_symbol(&mut self) -> Result<Option<DialectSymbol<'a>>> {
-        let start = self.position;
-        let name = self.sigil_name("type or attribute name")?;
-        let (dialect, mnemonic, bracketed) = match name.split_once('.') {
-            Some((dialect, mnemonic)) => (dialect, mnemonic, false),
-            None if self.position == self.previous_end && self.eat("<") => {
-                (name, self.optional_keyword().unwrap_or_default(), true)
-            }
-            None => return Ok(None),
-        };
-        Ok(Some(DialectSymbol {
-            start,
-            dialect: if dialect == "spv" { "spirv" } else { dialect },
-            mnemonic,
-            bracketed,
-        }))
-    }
-
-    /// All the text of a symbol that we do not know, from its sigil on.
-    pub(super) fn opaque_symbol(&mut self, symbol: &DialectSymbol<'_>) -> Result<&'a str> {
-        let name_end = self.suffix_end(symbol.start + 1);
-        self.check_dialect(&self.text[symbol.start + 1..name_end], Loc::at(symbol.start))?;
-        self.advance_to(if self.byte_at(name_end) == b'<' { self.balanced_end(name_end)? } else { name_end });
-        Ok(self.text_since(symbol.start))
-    }
-
     fn dialect_type(&mut self) -> Result<Type> {
         let (start, loc) = (self.position, self.loc());
         let Some(symbol) = self.dialect_symbol()? else {
@@ -357,7 +321,7 @@ impl<'a> Parser<'a> {
 }
 
 /// The signedness and the digits of `i32`, `si8` or `ui64`.
-fn integer_keyword(word: &str) -> Option<(Sign, &str)> {
+pub(super) fn integer_keyword(word: &str) -> Option<(Sign, &str)> {
     let (sign, digits) = match word.split_once('i')? {
         ("", digits) => (Sign::Signless, digits),
         ("s", digits) => (Sign::Signed, digits),

@@ -59,10 +59,10 @@ impl Printer<'_> {
             |name| ir.attr(op, name).filter(|&attr| !self.goes_without_saying(progress.plan, (name, attr)));
         let present = |piece: &Piece| match piece {
             Piece::Operand(slot) | Piece::Type(slot) => Some(!self.slot_values(*slot, progress).is_empty()),
-            Piece::AllOperands | Piece::OperandTypes => Some(!ir.operands(op).is_empty()),
+            Piece::AllOperands => Some(!ir.operands(op).is_empty()),
             Piece::ResultTypes => Some(ir.results(op).len() > 0),
             Piece::Attr(piece) => Some(worth_saying(piece.name).is_some()),
-            Piece::Region { .. } => ir.regions(op).get(progress.regions).map(|&region| ir.entry(region).is_some()),
+            Piece::Region => ir.regions(op).get(progress.regions).map(|&region| ir.entry(region).is_some()),
             _ => None,
         };
         group.iter().find_map(present).unwrap_or(false)
@@ -110,18 +110,16 @@ impl Printer<'_> {
                 Piece::Group(group) if self.has_group(group, progress) => self.pieces(group, progress)?,
                 Piece::Group(_) => {}
                 Piece::Attr(piece) => self.attr_piece(piece, progress)?,
-                Piece::Dictionary { keyword: false } => self.attr_dict(op, &progress.placed),
-                Piece::Dictionary { keyword: true } => self.keyword_attr_dict(op, &progress.placed),
+                Piece::Dictionary => self.attr_dict(op, &progress.placed),
                 Piece::Signature => {
                     self.space(progress);
                     self.op_signature(op);
                 }
-                Piece::Region { terminator } => {
+                Piece::Region => {
                     let region = *ir.regions(op).get(progress.regions)?;
                     progress.regions += 1;
                     self.space(progress);
-                    let plain = ir.entry(region).is_some_and(|entry| ir.args(entry).is_empty());
-                    if terminator.is_some() && plain { self.region_body(region, false) } else { self.region(region) }
+                    self.region(region);
                 }
                 Piece::Successor(slot) => {
                     let block = *ir.successors(op).get(progress.successors)?;
@@ -183,7 +181,6 @@ impl Printer<'_> {
             (AttrForm::Int(_), _) => self.attr_without_type(attr),
             (AttrForm::SymbolName, AttrKind::String(name)) => self.symbol(*name),
             (AttrForm::IntArray(_) | AttrForm::DenseArray(_), _) => self.integers(attr)?,
-            (AttrForm::Record(_), _) => self.record_body(attr)?,
             _ => self.attr(attr),
         }
         Some(())

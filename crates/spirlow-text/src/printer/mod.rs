@@ -12,7 +12,7 @@ use std::ops::{Deref, DerefMut};
 use smallvec::SmallVec;
 use spirlow_dialects::row::{AttrForm, AttrSlot, Presence, Traits};
 use spirlow_dialects::{AffineInput, Aliases, Speller, op_name};
-use spirlow_ir::{AffineExpr, Attr, AttrKind, Context, EntityMap, Ir, Name, NamedAttr, Op, Type, Value};
+use spirlow_ir::{AffineExpr, Attr, Context, EntityMap, Ir, Name, NamedAttr, Op, Type, Value};
 
 use crate::plan::{Plan, Plans};
 
@@ -289,15 +289,6 @@ impl Printer<'_> {
         self.text("[");
         self.list(values, |p, value| p.signed(value));
         self.text("]");
-        Some(())
-    }
-
-    /// A structured attribute without its `#` and its mnemonic.
-    pub fn record_body(&mut self, attr: Attr) -> Option<()> {
-        let AttrKind::Record { kind, .. } = self.cx.attr(attr) else { return None };
-        let start = self.out.len();
-        self.attr(attr);
-        self.out.drain(start..start + 1 + kind.len());
         Some(())
     }
 

@@ -236,7 +236,8 @@ pub(super) const CHAIN: Syntax = Syntax {
         Ok(())
     },
     print: |p, op| {
-        let (&base, mut indices) = p.ir.operands(op).split_first().filter(|(_, rest)| !rest.is_empty())?;
+        // LLVM cannot read the custom form of a chain with no index.
+        let (&base, mut indices) = p.ir.operands(op).split_first().filter(|(_, indices)| !indices.is_empty())?;
         p.text(" ");
         p.value(base);
         p.text("[");

@@ -55,14 +55,20 @@ fn decodes_back(cx: &Context, ir: &Ir, module: Op, kind: OpKind) {
     let decoded = spirlow_codec::decode(cx, &mut again, &bytes, spirlow_verify::fits);
     let decoded = decoded.unwrap_or_else(|error| panic!("{error:?}\n{text}"));
     let shown = print(cx, &again, decoded, &PrintOptions::default());
-    assert!(again.walk(decoded).any(|op| again.kind(op) == kind), "no {} in\n{shown}\nfrom\n{text}", op_name(cx, kind));
+    // What has no operand may be a constant, which the decoder is free to declare in the module.
+    let may_move = spirlow_dialects::row(kind).is_some_and(|row| row.operands.is_empty() && !row.results.is_empty());
+    assert!(
+        may_move || again.walk(decoded).any(|op| again.kind(op) == kind),
+        "no {} in\n{shown}\nfrom\n{text}",
+        op_name(cx, kind)
+    );
     assert!(encode(&again, decoded) == words, "{shown}\nencodes otherwise than\n{text}");
 }
 
 /// Some ops need a symbol, a certain parent or attributes that agree with their types, which dice seldom give.
 fn assert_most_were_made(missed: &[&str], wanted: fn(OpKind) -> bool) {
     let all = all_rows().filter(|&(kind, row)| ops::stands_alone(row) && wanted(kind)).count();
-    assert!(missed.len() * 100 <= all * 15, "of {all} ops, these were never valid: {missed:?}");
+    assert!(missed.len() * 100 <= all * 10, "of {all} ops, these were never valid: {missed:?}");
 }
 
 proptest! {

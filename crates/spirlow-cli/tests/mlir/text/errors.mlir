@@ -186,7 +186,7 @@ func.func @no_type(%x: i32) -> i32 {
 
 // expected-error @+1 {{expected operation name}}
 "t.a"() : () -> i32
-  f32
+  i32
 
 // -----
 
