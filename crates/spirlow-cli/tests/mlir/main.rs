@@ -1,4 +1,4 @@
-//! Runs each `.mlir` file under this folder by its `// RUN:` lines, which `docs/testing.md` describes.
+//! Runs each `.mlir` file under this folder by its `// RUN:` lines.
 //!
 //! ```text
 //! // RUN: spirlow opt %s --cse | check                    CHECK, CHECK-NEXT, -SAME, -NOT, -DAG, -LABEL, -COUNT-n

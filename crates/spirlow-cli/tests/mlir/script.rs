@@ -33,7 +33,7 @@ impl Line {
 
     pub fn lacks_a_tool(&self) -> bool {
         self.commands.iter().any(|words| match words.iter().find(|word| *word != "not").map_or("", String::as_str) {
-            "spirlow" | "check" | "round-trip" => false,
+            "spirlow" | "check" | "refute" | "round-trip" => false,
             "compile-cases" => !is_installed("spirv-val"),
             "llvm-agrees" => !is_installed("mlir-opt"),
             tool => !is_installed(tool),
@@ -52,6 +52,10 @@ impl Line {
                 check::check(&read(&self.file), prefixes, &String::from_utf8_lossy(&input)).map(|()| input)
             }
             ["compile-cases", file] => cases::compile_all(&read(Path::new(file))).map(|()| input),
+            ["refute", prefix] => match check::check(&read(&self.file), &[prefix], &String::from_utf8_lossy(&input)) {
+                Err(problem) if problem.contains("match") => Ok(input),
+                outcome => Err(format!("the {prefix} lines should not match, but gave {outcome:?}")),
+            },
             ["round-trip", ref arguments @ ..] => same_in_both_forms(&["spirlow", "opt"], arguments, &input),
             ["llvm-agrees", ref arguments @ ..] => same_in_both_forms(&["mlir-opt"], arguments, &input),
             ["spirv-val", ..] => succeed(&[&words[..], &["-"]].concat(), &input).map(|_| input),

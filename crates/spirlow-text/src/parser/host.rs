@@ -67,7 +67,7 @@ impl Parser<'_> {
         if wanted && !generic && self.peek() == b'@' {
             let name = self.symbol().map(|name| self.cx.text(name)).ok();
             // A `gpu.module` may wrap the `spirv.module` that is asked for; that one is then found in its turn.
-            wanted = self.options.module.is_none() || self.options.module == name;
+            wanted = self.options.module.is_none_or(|chosen| Some(chosen.strip_prefix('@').unwrap_or(chosen)) == name);
         }
         (self.position, self.previous_end) = before;
         wanted

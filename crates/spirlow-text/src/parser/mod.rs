@@ -119,6 +119,7 @@ impl<'a> Parser<'a> {
             open_structs: Vec::new(),
         };
         parser.advance_to(text.len() - text[options.start..].trim_start_matches('\u{feff}').len());
+        parser.previous_end = parser.position;
         parser
     }
 

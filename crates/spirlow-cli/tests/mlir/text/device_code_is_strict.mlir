@@ -1,4 +1,4 @@
-// RUN: not spirlow compile %s --module broken -o - | check
+// RUN: not spirlow compile %s --module @broken -o - | check
 // RUN: spirlow compile %s --module sound --workgroup-size 1,1,1 -o - | spirv-val
 
 // CHECK: device_code_is_strict.mlir:8:5:
