@@ -58,7 +58,7 @@ pub(super) fn reduce(c: &mut Converter<'_>, op: Op, scope: Scope) -> Result<()> 
     }
 }
 
-/// OpenCL's group functions. Its minimum and maximum of floats are left out, as they say nothing about NaN.
+/// OpenCL's group functions.
 fn uniform_instruction(kind: ReduceKind, on_floats: bool) -> Option<OpKind> {
     Some(match kind {
         ReduceKind::Add if on_floats => spv::GroupFAdd,
@@ -81,12 +81,10 @@ fn non_uniform_instruction(kind: ReduceKind, on_floats: bool) -> Option<OpKind> 
         ReduceKind::MinUI => spv::GroupNonUniformUMin,
         ReduceKind::MaxSI => spv::GroupNonUniformSMax,
         ReduceKind::MaxUI => spv::GroupNonUniformUMax,
-        ReduceKind::MinNumF => spv::GroupNonUniformFMin,
-        ReduceKind::MaxNumF => spv::GroupNonUniformFMax,
         ReduceKind::And => spv::GroupNonUniformBitwiseAnd,
         ReduceKind::Or => spv::GroupNonUniformBitwiseOr,
         ReduceKind::Xor => spv::GroupNonUniformBitwiseXor,
-        ReduceKind::MinimumF | ReduceKind::MaximumF => return None,
+        ReduceKind::MinNumF | ReduceKind::MaxNumF | ReduceKind::MinimumF | ReduceKind::MaximumF => return None,
     })
 }
 
@@ -124,6 +122,8 @@ fn widened(b: &mut Builder<'_>, op: Op, kind: ReduceKind, value: Value) -> Value
 
 /// Finds a minimum or maximum of floats among integers that are ordered like them, so that -0 is below +0. A NaN
 /// takes the key at the end where it wins, or where it loses; both of those keys are NaNs themselves.
+///
+/// The instructions on floats will not do: OpenCL's say nothing about NaN, and NVIDIA's give a lane its own NaN back.
 fn by_keys(b: &mut Builder<'_>, op: Op, kind: ReduceKind, value: Value) -> Value {
     let float = b.type_of(value);
     let (int, width, highest) =

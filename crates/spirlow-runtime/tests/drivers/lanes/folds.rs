@@ -102,7 +102,7 @@ fn contractions(driver: &Driver) {
     let types = ["2x3xi32", "3x5xi32", "2x5xi32"];
     let largest = grid(2, 5, |i, j| (0..3).map(|k| a(i * 3 + k) * b(k * 5 + j)).fold(c(i * 5 + j), i32::max));
     case(&matmul("maxsi"), types, None, largest);
-    let is_set = |i: usize, j: usize, k: usize| i32::from((i + j + k) % 3 > 0);
+    let is_set = |i: usize, j: usize, k: usize| i32::from(!(i + j + k).is_multiple_of(3));
     let mask = lanes("2x5x3xi1", grid(10, 3, |row, k| is_set(row / 5, row % 5, k)));
     let partial = grid(2, 5, |i, j| c(i * 5 + j) + sum(3, &|k| is_set(i, j, k) * a(i * 3 + k) * b(k * 5 + j)));
     case(&matmul("add"), types, Some(mask), partial);

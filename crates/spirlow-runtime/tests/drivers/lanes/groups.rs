@@ -92,7 +92,8 @@ fn barriers_order_buffers(driver: &Driver) {
 
 /// For each invocation, `count` lanes that are those of invocation `source(t)`, or zeros.
 fn sent(ty: &str, count: usize, source: impl Fn(usize) -> Option<usize>) -> Lanes {
-    let value = |t: usize, lane: usize| if ty == "i1" { (t % 3 == 0).into() } else { t as i32 - 20 + lane as i32 };
+    let value =
+        |t: usize, lane: usize| if ty == "i1" { t.is_multiple_of(3).into() } else { t as i32 - 20 + lane as i32 };
     lanes(ty, grid(INVOCATIONS, count, |t, lane| source(t).map_or(0, |source| value(source, lane))))
 }
 
@@ -148,6 +149,7 @@ fn subgroup_reductions(driver: &Driver) {
             }
         }
     }
+    case("maxnumf", "f32", vec![f64::NAN; INVOCATIONS], f64::max);
     case("add", "i1", (0..INVOCATIONS).map(|t| (t % 3 == 0).into()).collect(), |x, y| (x + y) % 2.0);
     let sums = grid(INVOCATIONS, 5, |t, lane| (0..size).map(|other| mixed(lane, t - t % size + other)).sum::<i32>());
     let terms = lanes("5xi32", grid(INVOCATIONS, 5, |t, lane| mixed(lane, t)));

@@ -12,7 +12,7 @@ pub fn add(suite: &mut Suite) {
     suite.add("gpu::matrices_of_bytes", &[VULKAN], matrices_of_bytes);
 }
 
-/// The side of a tile, and the lanes of a subgroup. Lavapipe's are smaller than a GPU's.
+/// The side of a tile, and the lanes of a subgroup. These are lavapipe's, or else NVIDIA's.
 fn sizes(driver: &Driver) -> (usize, usize) {
     if driver.device.info().name.contains("llvmpipe") { (8, 8) } else { (16, 32) }
 }
@@ -23,8 +23,7 @@ fn square<T: spirlow_runtime::Scalar>(side: usize, seed: usize, of: fn(i32) -> T
 
 fn the_matmul_example(driver: &Driver) {
     let (tile, lanes) = sizes(driver);
-    let text =
-        std::fs::read_to_string(concat!(env!("CARGO_MANIFEST_DIR"), "/../../examples/matmul_coop.mlir")).unwrap();
+    let text = include_str!("../../../../../examples/matmul_coop.mlir");
     let text = (text.replace("16x16", &format!("{tile}x{tile}")).replace("constant 16", &format!("constant {tile}")))
         .replace("32, 1, 1", &format!("{lanes}, 1, 1"));
     let half = |value| f16::from_f32(value as f32);
@@ -38,8 +37,9 @@ fn the_matmul_example(driver: &Driver) {
     );
 }
 
-/// A kernel of one subgroup. In `body`, `$<f32 C>` is a matrix, `$[f32]` a memref for one, and `$lead` its stride.
-fn kernel(driver: &Driver, elements: [&str; 3], body: &str) -> String {
+/// A kernel of one subgroup. In `body`, `$<f32 C>` is a matrix, `$[f32]` a memref for one, and `$lead` its stride. The
+/// memrefs are squares of `depth`, which is also the dimension that a product sums over.
+fn kernel(driver: &Driver, depth: usize, elements: [&str; 3], body: &str) -> String {
     let ((side, lanes), [a, b, out]) = (sizes(driver), elements);
     let mut text = format!(
         "gpu.module @m {{
@@ -51,15 +51,15 @@ fn kernel(driver: &Driver, elements: [&str; 3], body: &str) -> String {
          }}"
     );
     for element in ["f16", "f32", "i8", "si8", "ui8", "i32"] {
-        text = text.replace(&format!("$[{element}]"), &format!("memref<{side}x{side}x{element}>"));
-        for role in ["A", "B", "C"] {
+        text = text.replace(&format!("$[{element}]"), &format!("memref<{depth}x{depth}x{element}>"));
+        for (role, rows, columns) in [("A", side, depth), ("B", depth, side), ("C", side, side)] {
             text = text.replace(
                 &format!("$<{element} {role}>"),
-                &format!("!gpu.mma_matrix<{side}x{side}x{element}, \"{role}Op\">"),
+                &format!("!gpu.mma_matrix<{rows}x{columns}x{element}, \"{role}Op\">"),
             );
         }
     }
-    text.replace("$lead", &format!("leadDimension = {side} : index"))
+    text.replace("$lead", &format!("leadDimension = {depth} : index"))
 }
 
 fn matrices_elementwise(driver: &Driver) {
@@ -81,7 +81,12 @@ fn matrices_elementwise(driver: &Driver) {
                 %chosen = arith.select %is_first, %same, %x : $<f32 C>
                 %6 = gpu.subgroup_mma_elementwise addf %5, %chosen : $binary
                 gpu.subgroup_mma_store_matrix %6, %out[%c0, %c0] {$lead, transpose} : $<f32 C>, $[f32]";
-    let text = kernel(driver, ["f32", "f16", "f32"], &body.replace("$binary", "($<f32 C>, $<f32 C>) -> $<f32 C>"));
+    let text = kernel(
+        driver,
+        sizes(driver).0,
+        ["f32", "f16", "f32"],
+        &body.replace("$binary", "($<f32 C>, $<f32 C>) -> $<f32 C>"),
+    );
     let side = sizes(driver).0;
     let arguments =
         [square(side, 1, |it| it as f32), square(side, 2, |it| f16::from_f32(it as f32)), square(side, 0, |_| 0f32)];
@@ -98,14 +103,14 @@ fn matrices_of_bytes(driver: &Driver) {
                 %z = gpu.subgroup_mma_load_matrix %out[%c0, %c0] {$lead} : $[i32] -> $<i32 C>
                 %sum = gpu.subgroup_mma_compute %x, %y, %z : $<BYTE A>, $<BYTE B> -> $<i32 C>
                 gpu.subgroup_mma_store_matrix %sum, %out[%c0, %c0] {$lead} : $<i32 C>, $[i32]";
-    let side = sizes(driver).0;
+    // On both drivers, a product of bytes is as deep as a subgroup is wide.
+    let (side, depth) = sizes(driver);
     for (byte, bits) in [("si8", -1), ("ui8", 255)] {
-        let text = kernel(driver, ["i8", "i8", "i32"], &body.replace("BYTE", byte));
-        let arguments = [square(side, 1, |it| it as i8), square(side, 2, |it| it as i8), square(side, 3, |it| it)];
-        let at = |seed, i: usize, j: usize| mixed(seed, i * side + j);
-        let expected = grid(side, side, |i, j| {
-            at(3, i, j) + (0..side).map(|k| (at(1, i, k) & bits) * (at(2, k, j) & bits)).sum::<i32>()
-        });
+        let text = kernel(driver, depth, ["i8", "i8", "i32"], &body.replace("BYTE", byte));
+        let arguments = [square(depth, 1, |it| it as i8), square(depth, 2, |it| it as i8), square(depth, 3, |it| it)];
+        let at = |seed, i: usize, j: usize| mixed(seed, i * depth + j);
+        let product = |i, j| (0..depth).map(|k| (at(1, i, k) & bits) * (at(2, k, j) & bits)).sum::<i32>();
+        let expected = grid(depth, depth, |i, j| at(3, i, j) + if i.max(j) < side { product(i, j) } else { 0 });
         assert_eq!(driver.run(&text, [1; 3], &arguments).get::<i32>(2), expected, "{byte}");
     }
 }

@@ -57,7 +57,7 @@ fn reads(driver: &Driver) {
     case(&read(&format!(", %b {repeated}")), &[&lanes("3xi1", [0, 1, 1])], "3x2xi32", vec![-1, -1, 21, 21, -1, -1]);
 
     // A mask has the order of the memref, not of the vector.
-    let is_set = |i: usize, j: usize| (i + 2 * j) % 3 > 0;
+    let is_set = |i: usize, j: usize| !(i + 2 * j).is_multiple_of(3);
     let mask = lanes("3x4xi1", grid(3, 4, |i, j| i32::from(is_set(i, j))));
     let masked = grid(4, 3, |j, i| if is_set(i, j) { held(2 + i, 3 + j) } else { PADDING });
     case(&read(&format!(", %b {{{}}}", map("j, i"))), &[&mask], "4x3xi32", masked.clone());
