@@ -108,6 +108,8 @@ pub(super) struct Describer<'a> {
     shares: &'a [bool],
     /// Under GLSL450, a barrier only makes writes to a `Coherent` buffer visible.
     needs_coherence: bool,
+    /// The storage buffers that no kernel writes.
+    pub read_only: Vec<usize>,
 }
 
 impl<'a> Describer<'a> {
@@ -124,13 +126,13 @@ impl<'a> Describer<'a> {
                 && word & MemorySemantics::UNIFORM_MEMORY.bits() != 0
         });
         let is_glsl = enum_attr(cx, ir, inventory.module, Name::MEMORY_MODEL) != Some(MemoryModel::Vulkan as u32);
-        Self { inventory, access, shares, needs_coherence: orders_buffers && is_glsl }
+        Self { inventory, access, shares, needs_coherence: orders_buffers && is_glsl, read_only: Vec::new() }
     }
 
-    /// Decorates an argument's variable, and gives its place with what is read and written.
+    /// Gives an argument's place with what is read and written, and makes its variable `Coherent` if it must be.
     ///
     /// A buffer that is never read is not marked `NonReadable`, because wgpu refuses write-only buffers.
-    pub fn place(&self, cx: &Context, ir: &mut Ir, Argument { mut place, variable }: Argument) -> Place {
+    pub fn place(&mut self, cx: &Context, ir: &mut Ir, Argument { mut place, variable }: Argument) -> Place {
         let index = variable.and_then(|name| self.inventory.global_named(name));
         let (Some(index), Place::Descriptor { reads, writes, class, .. }) = (index, &mut place) else { return place };
         let global = &self.inventory.globals[index];
@@ -141,7 +143,7 @@ impl<'a> Describer<'a> {
         (*reads, *writes) = (self.access[index].reads, self.access[index].write.is_some());
         if is_storage_buffer(cx, global) {
             if !(*writes || self.shares[index]) {
-                ir.set_attr(global.op, cx.name("non_writable"), Attr::UNIT);
+                self.read_only.push(index);
             } else if self.needs_coherence {
                 ir.set_attr(global.op, cx.name("coherent"), Attr::UNIT);
             }

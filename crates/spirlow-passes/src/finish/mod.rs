@@ -14,6 +14,7 @@ mod layout;
 mod pointers;
 #[cfg(test)]
 mod properties;
+mod read_only;
 mod requirements;
 mod survey;
 mod synchronization;
@@ -76,10 +77,12 @@ pub fn finish(cx: &Context, ir: &mut Ir, module: Op, env: &TargetEnv) -> Result<
     interface_lists::write(cx, ir, &inventory, &interfaces, requirements.version);
 
     let shares = if env.api() == Api::Vulkan { bindings::share(cx, ir, &inventory, &interfaces)? } else { Vec::new() };
-    let describer = bindings::Describer::new(cx, ir, &inventory, &survey, &pointers.access, &shares);
+    let mut describer = bindings::Describer::new(cx, ir, &inventory, &survey, &pointers.access, &shares);
     let names = inventory.entry_points.iter().map(|entry| inventory.functions[entry.function].name);
     let mut places = |name| lowered.remove(&name).into_iter().flatten().map(|it| describer.place(cx, ir, it)).collect();
-    Ok(names.map(|name| (name, places(name))).collect())
+    let entry_points = names.map(|name| (name, places(name))).collect();
+    read_only::mark(cx, ir, &inventory, &describer.read_only);
+    Ok(entry_points)
 }
 
 /// Only lowers the ABI. The interface lists are those for the module's `requires`, or else for `env`'s version.

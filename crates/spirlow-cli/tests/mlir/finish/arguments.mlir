@@ -121,6 +121,43 @@ spirv.module Logical GLSL450 {
 }
 
 // -----
+// A read-only buffer does not share its struct with a written one, as NVIDIA's driver would take both for read-only.
+// EXPECT: valid
+// HAS: %main_arg_0 NonWritable
+// HAS: OpMemberDecorate %\S+ 0 NonWritable
+// HAS: (?s) Block$.* Block$
+// LACKS: %main_arg_1 NonWritable
+spirv.module Logical GLSL450 {
+  spirv.func @main(
+      %a: !spirv.ptr<!spirv.struct<(!spirv.rtarray<f32>)>, StorageBuffer>,
+      %b: !spirv.ptr<!spirv.struct<(!spirv.rtarray<f32>)>, StorageBuffer>) "None"
+      attributes {spirv.entry_point_abi = #spirv.entry_point_abi<workgroup_size = [32, 1, 1]>} {
+    %0 = spirv.Constant 0 : i32
+    %a0 = spirv.AccessChain %a[%0, %0] : !spirv.ptr<!spirv.struct<(!spirv.rtarray<f32>)>, StorageBuffer>, i32, i32 -> !spirv.ptr<f32, StorageBuffer>
+    %b0 = spirv.AccessChain %b[%0, %0] : !spirv.ptr<!spirv.struct<(!spirv.rtarray<f32>)>, StorageBuffer>, i32, i32 -> !spirv.ptr<f32, StorageBuffer>
+    %x = spirv.Load "StorageBuffer" %a0 : f32
+    spirv.Store "StorageBuffer" %b0, %x : f32
+    spirv.Return
+  }
+}
+
+// -----
+// One that is passed on must keep its type, so it is not marked.
+// EXPECT: valid
+// LACKS: NonWritable
+spirv.module Logical GLSL450 {
+  spirv.func @look(%from: !spirv.ptr<!spirv.struct<(!spirv.rtarray<f32>)>, StorageBuffer>) "None" {
+    spirv.Return
+  }
+  spirv.func @main(
+      %a: !spirv.ptr<!spirv.struct<(!spirv.rtarray<f32>)>, StorageBuffer>) "None"
+      attributes {spirv.entry_point_abi = #spirv.entry_point_abi<workgroup_size = [32, 1, 1]>} {
+    spirv.FunctionCall @look(%a) : (!spirv.ptr<!spirv.struct<(!spirv.rtarray<f32>)>, StorageBuffer>) -> ()
+    spirv.Return
+  }
+}
+
+// -----
 // A written buffer is Coherent when a barrier orders buffers.
 // EXPECT: valid
 // HAS: %main_arg_1 Coherent
