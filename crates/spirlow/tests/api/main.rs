@@ -1,6 +1,7 @@
 //! The supported API, as a downstream crate sees it.
 
 mod builder;
+mod growth;
 mod map_files;
 mod reflection;
 mod steps;
