@@ -1,8 +1,8 @@
 //! Attributes and dictionaries of them.
 
 use rustc_hash::FxHashSet;
-use spirlow_dialects::{find_enum, spell_attr};
-use spirlow_ir::{Attr, AttrKind, DYNAMIC, Loc, Name, NamedAttr, Result, Shape, Type, bail};
+use spirlow_dialects::{find_enum, spell_attr, spell_type};
+use spirlow_ir::{Attr, AttrKind, DYNAMIC, Diagnostic, Loc, Name, NamedAttr, Result, Shape, Type, bail};
 
 use super::literals::Form;
 use super::{OpState, Parser};
@@ -85,6 +85,11 @@ impl Parser<'_> {
     fn number_attr(&mut self, ty: Option<Type>) -> Result<Attr> {
         let number = self.number()?;
         let ty = self.trailing_type(ty)?.unwrap_or(if number.form == Form::Float { Type::F64 } else { Type::I64 });
+        if number.form == Form::Float && self.cx.as_float(ty).is_none() {
+            // LLVM blames the token after the type.
+            let cause = format!("floating point value not valid for specified type '{}'", spell_type(self.cx, ty));
+            return Err(Diagnostic::error(self.loc(), cause).with_note(number.loc, "this is the value"));
+        }
         Ok(match self.number_bits(number, ty)? {
             Some(bits) => self.cx.scalar_attr(ty, bits),
             None if self.cx.as_float(ty).is_some() => self.opaque_attr(&number.spelling(), Some(ty)),

@@ -39,6 +39,8 @@ pub(crate) fn syntax(kind: OpKind) -> Option<Syntax> {
         spv::INTELSubgroupBlockWrite => memory::BLOCK_WRITE,
         spv::INTELSubgroupBlockRead => older::BLOCK_READ,
         spv::VectorShuffle => older::SHUFFLE,
+        spv::ImageDrefGather => older::GATHER,
+        spv::SDot | spv::UDot | spv::SUDot | spv::SDotAccSat | spv::UDotAccSat | spv::SUDotAccSat => older::INTEGER_DOT,
         spv::cl::Printf => older::PRINTF,
         _ if family(kind) == Some(Family::SpirvGroup) && row(kind).is_some_and(spv::takes_cluster_size) => {
             older::REDUCTION

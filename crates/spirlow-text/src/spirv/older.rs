@@ -23,6 +23,12 @@ const fn reading(parse: fn(&mut Parser<'_>, &mut OpState) -> Result<()>) -> Synt
     Syntax { parse, print: |p, op| p.by_row(op) }
 }
 
+/// `%value : type`
+fn typed_operand(p: &mut Parser<'_>, state: &mut OpState) -> Result<()> {
+    let (operand, ty) = (p.operand()?, p.colon_type()?);
+    p.add_operand(state, operand, ty)
+}
+
 fn at_quote(p: &mut Parser<'_>) -> Result<bool> {
     Ok(p.at("\""))
 }
@@ -55,8 +61,7 @@ pub(super) const SHUFFLE: Syntax = reading(|p, state| {
     either(p, state, is_older, |p, state| {
         state.set(p.cx.name("components"), p.attr()?);
         for after in [",", "->"] {
-            let (vector, ty) = (p.operand()?, p.colon_type()?);
-            p.add_operand(state, vector, ty)?;
+            typed_operand(p, state)?;
             p.expect(after)?;
         }
         p.ty().map(|ty| state.results.push(ty))
@@ -80,5 +85,38 @@ pub(super) const PRINTF: Syntax = reading(|p, state| {
         p.expect("->")?;
         state.results.push(p.ty()?);
         p.add_operands(state, &operands, &types)
+    })
+});
+
+/// `%image : !spirv.sampled_image<...>, %at : vector<2xf32>, %depth : f32 ["Nontemporal"] -> vector<4xf32>`
+pub(super) const GATHER: Syntax = reading(|p, state| {
+    let is_older = |p: &mut Parser<'_>| p.operand().map(|_| p.at(":"));
+    either(p, state, is_older, |p, state| {
+        p.comma_list(|p| typed_operand(p, state))?;
+        if p.eat("[") {
+            state.set(p.cx.name("image_operands"), p.quoted_enum(attrs::IMAGE_OPERANDS)?);
+            p.expect("]")?;
+        }
+        if p.eat("(") {
+            p.typed_operands(state)?;
+            p.expect(")")?;
+        }
+        p.optional_attr_dict(state)?;
+        p.expect("->")?;
+        p.ty().map(|ty| state.results.push(ty))
+    })
+});
+
+/// `%a, %b {format = #spirv.packed_vector_format<...>} : (i32, i32) -> i32`
+pub(super) const INTEGER_DOT: Syntax = reading(|p, state| {
+    let is_older =
+        |p: &mut Parser<'_>| p.operands().and_then(|_| p.optional_dictionary()).map(|_| p.eat(":") && p.at("("));
+    either(p, state, is_older, |p, state| {
+        let operands = p.operands()?;
+        p.optional_attr_dict(state)?;
+        p.expect(":")?;
+        let signature = p.function_type()?;
+        state.results.extend_from_slice(&signature.results);
+        p.add_operands(state, &operands, &signature.inputs)
     })
 });

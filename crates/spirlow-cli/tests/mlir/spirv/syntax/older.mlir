@@ -23,7 +23,18 @@ spirv.func @f(%record: !record, %p: !counter, %n: i32, %v: vector<2xf16>, %text:
   %6 = spirv.INTEL.SubgroupBlockRead "CrossWorkgroup" %p : vector<2xi32>
   // CHECK: spirv.INTEL.SubgroupBlockWrite {{.*}}%arg1, %6 : vector<2xi32>
   spirv.INTEL.SubgroupBlockWrite %p, %6 : vector<2xi32>
+  // CHECK: spirv.SUDotAccSat %arg2, %arg2, %arg2, <PackedVectorFormat4x8Bit> : i32 -> i32
+  %7 = spirv.SUDotAccSat %n, %n, %n {format = #spirv.packed_vector_format<PackedVectorFormat4x8Bit>}
+      : (i32, i32, i32) -> i32
   // CHECK: {note}
   spirv.Store "CrossWorkgroup" %p, %n : i32 {note}
+  spirv.Return
+}
+
+!shadow = !spirv.sampled_image<!spirv.image<f32, Cube, IsDepth, NonArrayed, SingleSampled, NeedSampler, Unknown>>
+
+spirv.func @gather(%image: !shadow, %at: vector<3xf32>, %depth: f32) "None" {
+  // CHECK: spirv.ImageDrefGather %arg0, %arg1, %arg2 ["Nontemporal"] : {{.*}}, vector<3xf32>, f32 -> vector<4xf32>
+  %0 = spirv.ImageDrefGather %image : !shadow, %at : vector<3xf32>, %depth : f32 ["Nontemporal"] -> vector<4xf32>
   spirv.Return
 }
