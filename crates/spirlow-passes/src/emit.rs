@@ -69,8 +69,6 @@ pub(crate) trait Emit {
     fn int(&mut self, ty: Type, value: i64) -> Value;
     fn index(&mut self, value: i64) -> Value;
     fn float(&mut self, ty: Type, value: f64) -> Value;
-    /// An op whose result has the type of its operand.
-    fn unary(&mut self, kind: OpKind, operand: Value) -> Value;
     /// An op whose result has the type of its operands. Neutral integer operands fold away.
     fn binary(&mut self, kind: OpKind, lhs: Value, rhs: Value) -> Value;
     /// [`Emit::binary`] with an integer constant on the right.
@@ -94,13 +92,6 @@ pub(crate) trait Emit {
         initial: &[Value],
         body: impl FnOnce(&mut Self, Value, &[Value]) -> Values,
     ) -> Values;
-    /// `scf.while` whose two regions carry the same values.
-    fn while_loop(
-        &mut self,
-        initial: &[Value],
-        condition: impl FnOnce(&mut Self, &[Value]) -> Value,
-        body: impl FnOnce(&mut Self, &[Value]) -> Values,
-    ) -> Values;
 }
 
 impl Emit for Builder<'_> {
@@ -120,10 +111,6 @@ impl Emit for Builder<'_> {
     fn float(&mut self, ty: Type, value: f64) -> Value {
         let bits = self.cx.as_float(self.cx.lane_type(ty)).map_or(0, |kind| kind.to_bits(value));
         self.constant(self.cx.splat_attr(ty, bits))
-    }
-
-    fn unary(&mut self, kind: OpKind, operand: Value) -> Value {
-        self.value(kind, self.type_of(operand), &[operand])
     }
 
     fn binary(&mut self, kind: OpKind, lhs: Value, rhs: Value) -> Value {
@@ -215,18 +202,6 @@ impl Emit for Builder<'_> {
         let args = self.ir.types_of(&joined(&bounds_and_step[..1], initial));
         let body = self.region(&args, scf::YIELD, |b, args| body(b, args[0], &args[1..]));
         structured(self, scf::FOR, &joined(&bounds_and_step, initial), initial, &[body])
-    }
-
-    fn while_loop(
-        &mut self,
-        initial: &[Value],
-        condition: impl FnOnce(&mut Self, &[Value]) -> Value,
-        body: impl FnOnce(&mut Self, &[Value]) -> Values,
-    ) -> Values {
-        let types = self.ir.types_of(initial);
-        let before = self.region(&types, scf::CONDITION, |b, args| joined(&[condition(b, args)], args));
-        let after = self.region(&types, scf::YIELD, body);
-        structured(self, scf::WHILE, initial, initial, &[before, after])
     }
 }
 

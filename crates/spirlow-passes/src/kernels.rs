@@ -51,10 +51,14 @@ pub(crate) fn settle_sizes(cx: &Context, ir: &mut Ir, module: Op, option: Option
         let stated = abi.workgroup_size.as_ref().map(|size| three_axes(size).unwrap_or([0; 3]));
         let stated = stated.map(|size| Claim { size, source: "'spirv.entry_point_abi'", loc });
         let known = known.map(|size| Claim { size, source: "'known_block_size'", loc });
-        let launched = launches.get(&name).map_or(&[][..], |launched| launched);
+        // The older spelling is a discardable hint, which passes leave behind when they change a launch.
+        let (known, hinted) =
+            if ir.attr(kernel, Name::KNOWN_BLOCK_SIZE).is_some() { (known, None) } else { (None, known) };
         let written: Vec<Claim> = [stated, known, option].into_iter().flatten().collect();
-        // OpenCL takes the size at each launch, so launches alone need not agree, nor fix it.
-        let claims = if api == Api::OpenCl && written.is_empty() { agreeing(launched) } else { launched };
+        let launched = launches.get(&name).into_iter().flatten().copied();
+        let others: Vec<Option<Claim>> = hinted.map(Some).into_iter().chain(launched).collect();
+        // OpenCL takes the size at each launch, so there hints and launches alone need not agree, nor fix it.
+        let claims = if api == Api::OpenCl && written.is_empty() { agreeing(&others) } else { &others };
         let size = agreed(cx.text(name), loc, written.iter().chain(claims.iter().flatten()))?;
         if size.is_none() && api == Api::Vulkan {
             let message = format!("the kernel '@{}' has no workgroup size", cx.text(name));

@@ -11,8 +11,6 @@ pub(crate) enum Outcome {
     Keep,
     /// The op goes, and these values stand for its results. What the rule built is not visited.
     Replace(Values),
-    /// Like `Replace`, but what the rule built is rewritten in its turn, with any regions that it took from the op.
-    Revisit(Values),
 }
 
 impl Outcome {
@@ -89,8 +87,7 @@ impl<'a> Rewriter<'a> {
         for operand in self.b.ir.operands_mut(op) {
             *operand = self.replaced.resolve(*operand);
         }
-        let (loc, block) = (self.b.ir.loc(op), self.b.block);
-        let start = self.b.ir.ops(block).len();
+        let loc = self.b.ir.loc(op);
         self.b.loc = loc;
         let values = match rule.rewrite(self, op).map_err(|error| error.or_at(loc))? {
             Outcome::Keep => {
@@ -98,12 +95,6 @@ impl<'a> Rewriter<'a> {
                 return self.inside(op, rule);
             }
             Outcome::Replace(values) => values,
-            Outcome::Revisit(values) => {
-                let built = self.b.ir.ops(block)[start..].to_vec();
-                self.b.ir.truncate_ops(block, start);
-                built.into_iter().try_for_each(|op| self.visit(op, rule))?;
-                values
-            }
         };
         if self.b.ir.op_count() > self.most_ops {
             bail!(loc, "the module grows past the limit of {} added ops here", limits::ADDED_OPS);

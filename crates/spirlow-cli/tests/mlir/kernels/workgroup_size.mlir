@@ -4,6 +4,8 @@
 // RUN: spirlow compile %s --module open --workgroup-size 2,3,4 --emit asm -o - | check GIVEN
 // RUN: not spirlow compile %s --module open -o - | check MISSING
 // RUN: spirlow compile %s --module open --target opencl2.2 --emit asm -o - | check FREE
+// RUN: spirlow compile %s --module hinted --target opencl2.2 --emit asm -o - | check FREE
+// RUN: not spirlow compile %s --module hinted -o - | check STALE
 // RUN: spirlow compile %s --module lowered --workgroup-size 2,3,4 --emit asm -o - | check GIVEN
 // RUN: not spirlow compile %s -o - | check SEVERAL
 // RUN: not spirlow compile %s --module other -o - | check UNKNOWN
@@ -15,8 +17,9 @@
 // MISSING: the kernel '@k' has no workgroup size
 // FREE: OpEntryPoint Kernel
 // FREE-NOT: LocalSize
-// SEVERAL: there are 4 device modules
-// SEVERAL: launched, disputed, open, lowered
+// STALE: is 2,1,1 by 'known_block_size', but 12,1,1 by this launch
+// SEVERAL: there are 5 device modules
+// SEVERAL: launched, disputed, open, hinted, lowered
 // UNKNOWN: there is no device module named 'other'
 module attributes {gpu.container_module} {
   func.func @host(%n: index) {
@@ -25,6 +28,7 @@ module attributes {gpu.container_module} {
     %threads = affine.apply affine_map<(d0) -> (d0 ceildiv 2)>(%c23)
     gpu.launch_func @launched::@k blocks in (%n, %c1, %c1) threads in (%threads, %c1, %c1)
     gpu.launch_func @open::@k blocks in (%c1, %c1, %c1) threads in (%n, %c1, %c1)
+    gpu.launch_func @hinted::@k blocks in (%c1, %c1, %c1) threads in (%threads, %c1, %c1)
     return
   }
   gpu.module @launched {
@@ -37,6 +41,9 @@ module attributes {gpu.container_module} {
   }
   gpu.module @open {
     gpu.func @k() kernel { gpu.return }
+  }
+  gpu.module @hinted {
+    gpu.func @k() kernel attributes {gpu.known_block_size = array<i32: 2, 1, 1>} { gpu.return }
   }
   spirv.module @lowered Logical GLSL450 {
     spirv.func @k() "None" { spirv.Return }
