@@ -192,6 +192,15 @@ impl Binary {
     }
 }
 
+/// Notes that the instruction `number` names an id at the offset `at`.
+#[inline]
+fn note_use(id: &mut Id, number: u32, at: usize, early: &mut Vec<u32>) {
+    id[LAST_USE] = id[LAST_USE].max(number);
+    if id[DEFINITION] == 0 {
+        early.push(at as u32);
+    }
+}
+
 #[cold]
 fn out_of_bounds(at: usize, id: u32, bound: usize) -> Diagnostic {
     Diagnostic::error(Loc::at(at), format!("the id %{id} is not between 0 and the bound of {bound}"))
@@ -241,23 +250,31 @@ impl Reader {
         let mut head = Head { grammar: instruction, op, offset: words.start as u32, ty: 0, id: 0, inputs };
         let number = self.binary.heads.len() as u32 + 1;
         let (mut operands, mut at) = (instruction.operands(), words.start + 1);
-        // Most operands are ids at fixed places, which need no cursor.
-        while let Some(operand) = operands.first().filter(|_| at < words.end) {
-            let word = self.binary.words[at];
+        let Binary { words: all, kinds, ids, .. } = &mut self.binary;
+        let bound = ids.len();
+        // Most operands are ids and numbers at fixed places, which need no cursor.
+        for (&word, kind) in all[at..words.end].iter().zip(&mut kinds[at..words.end]) {
+            let [operand, rest @ ..] = operands else { break };
             match operand.kind {
-                Kind::IdResultType => head.ty = self.use_id(at, number)?,
-                Kind::IdResult => {
-                    if std::mem::replace(&mut self.id(at)?[DEFINITION], number) != 0 {
-                        bail!(Loc::at(at), "the id %{word} is defined twice");
+                Kind::IdResultType | Kind::IdResult | Kind::IdRef => {
+                    let Some(id) = ids.get_mut(word as usize).filter(|_| word != 0) else {
+                        return Err(out_of_bounds(at, word, bound));
+                    };
+                    if operand.kind == Kind::IdResult {
+                        if std::mem::replace(&mut id[DEFINITION], number) != 0 {
+                            bail!(Loc::at(at), "the id %{word} is defined twice");
+                        }
+                        (head.id, head.inputs.0) = (word, at as u32 + 1);
+                    } else {
+                        head.ty = if operand.kind == Kind::IdResultType { word } else { head.ty };
+                        note_use(id, number, at, &mut self.early);
                     }
-                    (head.id, head.inputs.0) = (word, at as u32 + 1);
                 }
-                Kind::IdRef => _ = self.use_id(at, number)?,
                 Kind::LiteralInteger => {}
                 _ => break,
             }
-            self.binary.kinds[at] = operand.kind;
-            operands = &operands[usize::from(operand.quantifier != Quantifier::Any)..];
+            *kind = operand.kind;
+            operands = if operand.quantifier == Quantifier::Any { operands } else { rest };
             at += 1;
         }
         if at < words.end || operands.first().is_some_and(|operand| operand.quantifier == Quantifier::One) {
@@ -274,7 +291,10 @@ impl Reader {
             let word = self.binary.words[at];
             self.binary.kinds[at] = kind;
             match kind {
-                Kind::IdRef | Kind::IdScope | Kind::IdMemorySemantics => _ = self.use_id(at, number)?,
+                Kind::IdRef | Kind::IdScope | Kind::IdMemorySemantics => match self.binary.ids.get_mut(word as usize) {
+                    Some(id) if word != 0 => note_use(id, number, at, &mut self.early),
+                    _ => return Err(out_of_bounds(at, word, self.binary.ids.len())),
+                },
                 Kind::LiteralInteger if op == Op::Switch => {
                     at += usize::from(self.is_wide(self.binary.words[words.start + 1]));
                 }
@@ -303,26 +323,6 @@ impl Reader {
         match cursor.missing() {
             Some(kind) => bail!(Loc::at(words.start), "an operand of kind {} is missing", kind.name()),
             None => Ok(()),
-        }
-    }
-
-    /// Notes that the instruction `number` names the id at this offset, and gives the id.
-    #[inline]
-    fn use_id(&mut self, at: usize, number: u32) -> Result<u32> {
-        let id = self.id(at)?;
-        id[LAST_USE] = id[LAST_USE].max(number);
-        if id[DEFINITION] == 0 {
-            self.early.push(at as u32);
-        }
-        Ok(self.binary.words[at])
-    }
-
-    #[inline]
-    fn id(&mut self, at: usize) -> Result<&mut Id> {
-        let (id, bound) = (self.binary.words[at], self.binary.ids.len());
-        match self.binary.ids.get_mut(id as usize) {
-            Some(entry) if id != 0 => Ok(entry),
-            _ => Err(out_of_bounds(at, id, bound)),
         }
     }
 

@@ -11,11 +11,13 @@ use crate::binary::Instruction;
 /// A longer `OpString` gets a symbol instead of being written out at each use.
 const LONGEST_INLINE_WORDS: usize = 64;
 
-pub(super) fn is_inline_string(instruction: &Instruction<'_>) -> bool {
-    instruction.is(Op::String) && instruction.inputs.len() <= LONGEST_INLINE_WORDS
-}
-
 impl Decoder<'_> {
+    pub(super) fn is_inline_string(&self, instruction: &Instruction<'_>) -> bool {
+        instruction.is(Op::String)
+            && instruction.inputs.len() <= LONGEST_INLINE_WORDS
+            && self.entries[instruction.index].notes == 0
+    }
+
     pub(super) fn text_attr(&self, text: &[u8]) -> Attr {
         match str::from_utf8(text) {
             Ok(text) => self.cx.string_attr(text),
@@ -39,15 +41,21 @@ impl Decoder<'_> {
     /// The attributes of a raw op that name its instruction and hold its arguments. In a function, `operands` takes
     /// the values.
     pub(super) fn raw_attrs(&mut self, instruction: &Instruction<'_>, operands: Option<&mut Values>) -> Result<Attrs> {
-        let mut arguments = Vec::new();
+        let mut arguments = Vec::with_capacity(instruction.inputs.len().min(4));
         self.push_arguments(&mut arguments, instruction, 0, operands)?;
         Ok(self.opcode_and_arguments(instruction, arguments))
     }
 
-    pub(super) fn opcode_and_arguments(&self, instruction: &Instruction<'_>, mut arguments: Vec<Attr>) -> Attrs {
+    pub(super) fn opcode_and_arguments(&mut self, instruction: &Instruction<'_>, mut arguments: Vec<Attr>) -> Attrs {
         while arguments.pop_if(|last| *last == Attr::UNIT).is_some() {}
         let mut attrs = Attrs::new();
-        attrs.push((Name::OPCODE, self.cx.string_attr(instruction.grammar.name())));
+        // Raw instructions come in runs.
+        let opcode = match self.last_opcode {
+            Some((opcode, attr)) if opcode == instruction.grammar.opcode => attr,
+            _ => self.cx.string_attr(instruction.grammar.name()),
+        };
+        self.last_opcode = Some((instruction.grammar.opcode, opcode));
+        attrs.push((Name::OPCODE, opcode));
         if !arguments.is_empty() {
             attrs.push((Name::ARGUMENTS, self.cx.array_attr(arguments)));
         }
@@ -121,7 +129,7 @@ impl Decoder<'_> {
             (What::Variable(_) | What::SpecConstant(_) | What::Raw(_), _) => {}
             (What::Nothing, _) => {
                 let definition = self.definition(id);
-                if is_inline_string(&definition) {
+                if self.is_inline_string(&definition) {
                     return Ok(self.text_attr(&definition.string(0).0));
                 }
                 if definition.is(Op::ExtInstImport)

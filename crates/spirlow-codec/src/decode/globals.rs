@@ -7,7 +7,6 @@ use spirlow_ir::{Attr, AttrKind, Loc, Name, NewOp, OpKind, Result, StorageClass,
 use spirv::Op;
 
 use super::annotations::Target;
-use super::arguments::is_inline_string;
 use super::{Attrs, Decoder, What, misplaced};
 use crate::binary::Instruction;
 
@@ -31,8 +30,10 @@ impl<'a> Decoder<'a> {
                 self.ir.set_attr(self.module, Name::MEMORY_MODEL, cx.enum_attr(attrs::MEMORY_MODEL, inputs[1]));
             }
             // These are spelled where they are used.
-            Op::ExtInstImport | Op::String if instruction.is(Op::ExtInstImport) || is_inline_string(instruction) => {
-                if self.binary.last_use(instruction.id).is_none() {
+            Op::ExtInstImport | Op::String
+                if instruction.is(Op::ExtInstImport) || self.is_inline_string(instruction) =>
+            {
+                if self.binary.last_use(instruction.id).is_none() || self.entries[instruction.index].notes != 0 {
                     self.raw_global(instruction)?;
                 }
             }

@@ -7,15 +7,11 @@ use spirlow_dialects::row::{AttrForm, AttrSlot, Count, Encoding, Row, Traits};
 use spirlow_dialects::spv::{self, raw};
 use spirlow_dialects::{all_rows, row};
 use spirlow_ir::{Attr, Block, Loc, Name, NamedAttr, NewOp, Op, OpKind, Result, Type, Value, Values, bail};
-use spirv::ImageOperands;
 
 use super::annotations::Target;
 use super::{Attrs, Decoder, What, misplaced};
 use crate::binary::Instruction;
 use crate::correspondence::{CL, GL, Slots};
-
-/// LLVM refuses the arguments of any other.
-const LLVM_IMAGE_OPERANDS: u32 = ImageOperands::BIAS.union(ImageOperands::LOD).union(ImageOperands::GRAD).bits();
 
 /// LLVM's op for each opcode, and for each instruction of the two extended sets, by its number.
 fn op_of(set: usize, number: u32) -> Option<OpKind> {
@@ -152,22 +148,17 @@ impl Decoder<'_> {
         let Some(row) = row(kind).filter(|row| row.traits.contains(Traits::TERMINATOR) == of_block.is_some()) else {
             return Ok(None);
         };
-        // LLVM refuses this in the first block of a region, where it stands if a selection before it never ends.
-        if kind == spv::Unreachable
-            && self.ir.parent_region(block).and_then(|region| self.ir.entry(region)) == Some(block)
-        {
-            return Ok(None);
-        }
         let (mut operands, mut attrs) = (Values::new(), Attrs::new());
         if result == Some(Type::NONE)
             || self.deal(instruction, skipped, result, row, &mut operands, &mut attrs).is_none()
         {
             return Ok(None);
         }
+        let is_bare = attrs.is_empty();
         self.finish_attrs(&mut attrs, instruction, row.attrs, of_block)?;
         let new = NewOp { operands: &operands, results: result.as_slice(), attrs: &attrs, ..NewOp::of(kind) };
         let op = self.push(block, new, instruction.loc());
-        if (self.fits)(self.cx, self.ir, op) {
+        if self.op_fits(op, row, is_bare) {
             return Ok(Some(op));
         }
         self.ir.truncate_ops(block, self.ir.ops(block).len() - 1);
@@ -215,7 +206,6 @@ impl Decoder<'_> {
                 continue;
             };
             let value = match slot.form {
-                AttrForm::Enum(spv::attrs::IMAGE_OPERANDS) if word & !LLVM_IMAGE_OPERANDS != 0 => return None,
                 AttrForm::Enum(mnemonic) => self.enum_attr(mnemonic, if is_id { self.uint(word)? } else { word })?,
                 AttrForm::SymbolRef if is_id && self.definition(word).is(spirv::Op::Function) => {
                     cx.symbol_attr(self.symbol(word))

@@ -6,6 +6,7 @@
 mod annotations;
 mod arguments;
 mod constants;
+mod fit;
 mod flow;
 mod function;
 mod globals;
@@ -84,6 +85,7 @@ struct Decoder<'a> {
     ir: &'a mut Ir,
     binary: &'a Binary,
     fits: Fits,
+    fitted: fit::Fitted,
     /// By the index of the instruction.
     entries: Vec<Entry>,
     notes: annotations::Notes,
@@ -101,6 +103,8 @@ struct Decoder<'a> {
     /// Each function that is an entry point, with its execution model.
     entry_points: FxHashSet<(u32, u32)>,
     requirements: Vce,
+    /// The name of the last raw instruction.
+    last_opcode: Option<(u16, Attr)>,
     /// An `OpLine` or `OpNoLine` that waits for an op to carry it.
     line: Option<Attr>,
 }
@@ -116,6 +120,7 @@ impl<'a> Decoder<'a> {
             ir,
             binary,
             fits,
+            fitted: fit::Fitted::default(),
             entries: vec![entry; binary.instruction_count()],
             notes: annotations::Notes::default(),
             symbols: symbols::Symbols::default(),
@@ -128,6 +133,7 @@ impl<'a> Decoder<'a> {
             postponed: Vec::new(),
             entry_points: FxHashSet::default(),
             requirements: Vce { version: binary.version(), capabilities: Vec::new(), extensions: Vec::new() },
+            last_opcode: None,
             line: None,
         }
     }
