@@ -34,6 +34,12 @@ impl<'a> Builder<'a> {
     }
 
     pub fn op(&mut self, new: NewOp<'_>) -> Op {
+        self.append(new)
+    }
+
+    /// Each caller gets a copy that is cut down to the parts that its ops have.
+    #[inline(always)]
+    fn append(&mut self, new: NewOp<'_>) -> Op {
         let op = self.ir.create(new, self.loc);
         self.ir.push_op(self.block, op);
         op
@@ -41,12 +47,13 @@ impl<'a> Builder<'a> {
 
     /// An op with one result and no attributes.
     pub fn value(&mut self, kind: OpKind, ty: Type, operands: &[Value]) -> Value {
-        self.value_with(kind, ty, operands, &[])
+        let op = self.append(NewOp { operands, results: &[ty], ..NewOp::of(kind) });
+        self.ir.result(op)
     }
 
     /// An op with one result.
     pub fn value_with(&mut self, kind: OpKind, ty: Type, operands: &[Value], attrs: &[NamedAttr]) -> Value {
-        let op = self.op(NewOp { operands, attrs, results: &[ty], ..NewOp::of(kind) });
+        let op = self.append(NewOp { operands, attrs, results: &[ty], ..NewOp::of(kind) });
         self.ir.result(op)
     }
 

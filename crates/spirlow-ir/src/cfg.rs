@@ -14,7 +14,7 @@ pub fn successors(ir: &Ir, block: Block) -> &[Block] {
 pub fn reverse_post_order(ir: &Ir, region: Region) -> SmallVec<[Block; 4]> {
     let blocks = ir.blocks(region);
     if blocks.len() <= 1 {
-        return blocks.into();
+        return SmallVec::from_slice(blocks);
     }
     let mut order = SmallVec::new();
     let mut seen = FxHashSet::from_iter([blocks[0]]);

@@ -51,6 +51,11 @@ impl Context {
         self.types.get(ty.0)
     }
 
+    /// Every type that was ever made.
+    pub fn types(&self) -> impl Iterator<Item = Type> + use<> {
+        (0..self.types.len()).map(Type)
+    }
+
     pub fn intern_attr(&self, kind: AttrKind) -> Attr {
         Attr(self.attrs.intern::<AttrKind, AttrKind>(kind))
     }

@@ -48,6 +48,10 @@ impl<T: Hash + Eq> Interner<T> {
         index
     }
 
+    pub(crate) fn len(&self) -> u32 {
+        self.items.len() as u32
+    }
+
     #[inline]
     pub(crate) fn get(&self, index: u32) -> &T {
         &self.items[index as usize]

@@ -7,7 +7,7 @@ use std::ops::Range;
 use smallvec::SmallVec;
 
 use crate::{Attr, Block, Context, Entity, Loc, Name, NamedAttr, NewOp, Op, OpKind, Region, Type, Value, ValueRange};
-use crate::{Types, Values};
+use crate::{KindSet, Types, Values};
 
 const NONE: u32 = u32::MAX;
 
@@ -19,11 +19,13 @@ struct Run {
 }
 
 impl Run {
-    #[inline]
+    #[inline(always)]
     fn append<T: Copy>(pool: &mut Vec<T>, items: &[T]) -> Self {
         let start = pool.len() as u32;
         // Runs are short, so a loop beats a call to `memcpy`.
-        items.iter().for_each(|&item| pool.push(item));
+        for &item in items {
+            pool.push(item);
+        }
         Self { start, len: items.len() as u32 }
     }
 
@@ -73,7 +75,7 @@ pub enum ValueDef {
 
 #[derive(Clone)]
 struct BlockData {
-    ops: Vec<Op>,
+    ops: SmallVec<[Op; 4]>,
     args: Values,
     parent: u32,
 }
@@ -93,6 +95,8 @@ pub struct Ir {
     links: Vec<Links>,
     operands: Vec<Value>,
     attrs: Vec<NamedAttr>,
+    made: KindSet,
+    has_graphs: bool,
 }
 
 fn present(index: u32) -> Option<u32> {
@@ -106,6 +110,16 @@ impl Ir {
         self.ops.len()
     }
 
+    /// Whether an op with a row and of such a kind was ever made. If not, there is no need to look for one.
+    pub fn has_made(&self, wanted: impl Fn(OpKind) -> bool) -> bool {
+        self.made.iter().any(wanted)
+    }
+
+    /// Whether `root` or an op inside it has a row and is of such a kind.
+    pub fn holds(&self, root: Op, wanted: impl Fn(OpKind) -> bool) -> bool {
+        self.has_made(&wanted) && self.walk(root).any(|op| wanted(self.kind(op)))
+    }
+
     /// Makes room for about this many more ops.
     pub fn reserve(&mut self, ops: usize) {
         self.ops.reserve(ops);
@@ -115,21 +129,26 @@ impl Ir {
     }
 
     /// Makes an op that is in no block yet. It takes over its regions.
-    #[inline]
+    #[inline(always)]
     pub fn create(&mut self, new: NewOp<'_>, loc: Loc) -> Op {
         let op = Op(self.ops.len() as u32);
         let results = Run { start: self.values.len() as u32, len: new.results.len() as u32 };
-        new.results.iter().for_each(|&ty| self.values.push(ValueData { ty, owner: op.0 }));
-        let mut links = NONE;
-        if !(new.regions.is_empty() && new.successors.is_empty()) {
-            links = self.links.len() as u32;
-            self.links.push(Links { regions: new.regions.into(), successors: new.successors.into() });
-            new.regions.iter().for_each(|region| self.regions[region.index()].parent = op.0);
+        for &ty in new.results {
+            self.values.push(ValueData { ty, owner: op.0 });
         }
+        let is_leaf = new.regions.is_empty() && new.successors.is_empty();
+        let links = if is_leaf { NONE } else { self.link(op, new.regions, new.successors) };
+        self.made.insert(new.kind);
         let operands = Run::append(&mut self.operands, new.operands);
         let attrs = Run::append(&mut self.attrs, new.attrs);
         self.ops.push(OpData { kind: new.kind, loc, operands, results, attrs, links, parent: NONE });
         op
+    }
+
+    fn link(&mut self, op: Op, regions: &[Region], successors: &[Block]) -> u32 {
+        self.links.push(Links { regions: SmallVec::from_slice(regions), successors: SmallVec::from_slice(successors) });
+        regions.iter().for_each(|region| self.regions[region.index()].parent = op.0);
+        self.links.len() as u32 - 1
     }
 
     #[inline]
@@ -138,6 +157,7 @@ impl Ir {
     }
 
     pub fn set_kind(&mut self, op: Op, kind: OpKind) {
+        self.made.insert(kind);
         self.ops[op.index()].kind = kind;
     }
 
@@ -187,6 +207,12 @@ impl Ir {
     #[inline]
     pub fn result_type(&self, op: Op) -> Type {
         self.type_of(self.result(op))
+    }
+
+    /// Makes `value`, which was taken from a block, the one result of `op` in place of a result that has no use.
+    pub fn set_result(&mut self, op: Op, value: Value) {
+        self.ops[op.index()].results = Run { start: value.0, len: 1 };
+        self.values[value.index()].owner = op.0;
     }
 
     pub fn result_types(&self, op: Op) -> Types {
@@ -328,8 +354,8 @@ impl Ir {
     /// Makes a block that is in no region yet.
     pub fn new_block(&mut self, args: &[Type]) -> Block {
         let block = Block(self.blocks.len() as u32);
-        let args = args.iter().map(|&ty| self.new_value(ty, block.0 | ARGUMENT)).collect();
-        self.blocks.push(BlockData { ops: Vec::new(), args, parent: NONE });
+        self.blocks.push(BlockData { ops: SmallVec::new(), args: Values::new(), parent: NONE });
+        args.iter().for_each(|&ty| _ = self.add_arg(block, ty));
         block
     }
 
@@ -374,11 +400,11 @@ impl Ir {
     /// Puts `ops` before the op at `position`. It shifts the rest, so insert many at a time.
     pub fn insert_ops(&mut self, block: Block, position: usize, ops: &[Op]) {
         ops.iter().for_each(|op| self.ops[op.index()].parent = block.0);
-        self.blocks[block.index()].ops.splice(position..position, ops.iter().copied());
+        self.blocks[block.index()].ops.insert_from_slice(position, ops);
     }
 
     /// Empties a block, so that a pass can fill it anew.
-    pub fn take_ops(&mut self, block: Block) -> Vec<Op> {
+    pub fn take_ops(&mut self, block: Block) -> SmallVec<[Op; 4]> {
         std::mem::take(&mut self.blocks[block.index()].ops)
     }
 
@@ -395,7 +421,7 @@ impl Ir {
     /// Makes a region of these blocks that belongs to no op yet.
     pub fn new_region(&mut self, blocks: &[Block]) -> Region {
         let region = Region(self.regions.len() as u32);
-        self.regions.push(RegionData { blocks: SmallVec::new(), parent: NONE });
+        self.regions.push(RegionData { blocks: SmallVec::with_capacity(blocks.len()), parent: NONE });
         blocks.iter().for_each(|&block| self.push_block(region, block));
         region
     }
@@ -412,7 +438,14 @@ impl Ir {
 
     pub fn push_block(&mut self, region: Region, block: Block) {
         self.blocks[block.index()].parent = region.0;
-        self.regions[region.index()].blocks.push(block);
+        let blocks = &mut self.regions[region.index()].blocks;
+        self.has_graphs |= !blocks.is_empty();
+        blocks.push(block);
+    }
+
+    /// Whether any region ever had more than one block.
+    pub fn has_graphs(&self) -> bool {
+        self.has_graphs
     }
 
     pub fn take_blocks(&mut self, region: Region) -> SmallVec<[Block; 2]> {

@@ -23,7 +23,7 @@ impl Ir {
             if !self.regions(op).is_empty() {
                 pending.push(std::mem::take(&mut current));
                 let blocks = self.regions(op).iter().flat_map(|&region| self.blocks(region));
-                pending.extend(blocks.rev().map(|&block| self.ops(block)));
+                blocks.rev().for_each(|&block| pending.push(self.ops(block)));
             }
             Some(op)
         })

@@ -2,11 +2,18 @@
 
 use spirlow_dialects::row::Traits;
 use spirlow_dialects::traits;
-use spirlow_ir::{Attr, Context, FunctionType, Ir, Name, NamedAttr, Op, Type};
+use spirlow_ir::{Attr, Context, FunctionType, Ir, Name, NamedAttr, Op, OpKind, Type};
 
 /// The functions directly inside a module, declarations included.
 pub(crate) fn functions(ir: &Ir, module: Op) -> Vec<Op> {
     ir.children(module).iter().copied().filter(|&op| traits(ir.kind(op)).contains(Traits::FUNCTION)).collect()
+}
+
+/// Those of the [`functions`] that hold an op of such a kind.
+pub(crate) fn functions_with(ir: &Ir, module: Op, wanted: impl Fn(OpKind) -> bool) -> Vec<Op> {
+    let mut functions = if ir.has_made(&wanted) { functions(ir, module) } else { Vec::new() };
+    functions.retain(|&function| ir.walk(function).any(|op| wanted(ir.kind(op))));
+    functions
 }
 
 pub(crate) fn of<'cx>(cx: &'cx Context, ir: &Ir, function: Op) -> Option<&'cx FunctionType> {

@@ -92,8 +92,8 @@ impl Unit {
         if self.ir.kind(module) == spv::Module {
             spirlow_verify::check_specification(&self.cx, &self.ir, module).map_err(during(ErrorKind::Verify))?;
         }
-        let is_spirv = |op| family(self.ir.kind(op)).is_some_and(|family| family.is_spirv());
-        let is_mixed = self.ir.kind(module) == gpu::MODULE && self.ir.walk(module).any(is_spirv);
+        let is_spirv = |kind| family(kind).is_some_and(|family| family.is_spirv());
+        let is_mixed = self.ir.kind(module) == gpu::MODULE && self.ir.holds(module, is_spirv);
         let device = options.device.as_ref().map(|device| device.env());
         let options = spirlow_passes::Options {
             target: (options.target.is_some() || device.is_some()).then(|| self.target(options)).transpose()?,

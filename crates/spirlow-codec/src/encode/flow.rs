@@ -71,7 +71,7 @@ impl<'a> Encoder<'a> {
             from.iter().any(|&from| cfg::successors(ir, blocks[from]).iter().take(2).any(|&to| to == blocks[index]))
         };
         if (1..blocks.len().saturating_sub(declared.min(1))).all(follows) {
-            return blocks.into();
+            return SmallVec::from_slice(blocks);
         }
 
         let places: FxHashMap<Block, usize> = blocks.iter().copied().zip(0..).collect();

@@ -1,7 +1,7 @@
 //! The ops in a block that neither branch nor hold blocks.
 
 use spirlow_dialects::grammar::{self, Category, Class, Cursor, Quantifier};
-use spirlow_dialects::row::{AttrSlot, Encoding, Presence, Row};
+use spirlow_dialects::row::{AttrSlot, Encoding, Presence, Row, Traits};
 use spirlow_dialects::spv::{self, raw};
 use spirlow_dialects::{op_name, row};
 use spirlow_ir::{Attr, Diagnostic, Entity, Loc, Name, Op, Result, Type, Value, bail};
@@ -12,6 +12,8 @@ use super::globals::is_extended;
 use super::output::{Id, Section, Words};
 use crate::correspondence::{CL, GL, Slots};
 use crate::limit;
+
+const BARE_OPERANDS: usize = 5;
 
 impl Encoder<'_> {
     #[inline]
@@ -61,11 +63,45 @@ impl Encoder<'_> {
 
     #[inline]
     pub(super) fn instruction(&mut self, op: Op) -> Result<()> {
-        if self.declaration(op)? {
-            return Ok(());
+        match row(self.ir.kind(op)) {
+            Some(row @ &Row { encoding: Encoding::Core(opcode), .. }) if self.is_bare(op, row) => self.bare(op, opcode),
+            _ if self.declaration(op)? => Ok(()),
+            Some(row) => self.any_instruction(op, row),
+            None => self.cannot_encode(op),
         }
+    }
+
+    /// Whether the instruction is a result and a few values, as most are.
+    #[inline]
+    fn is_bare(&self, op: Op, row: &Row) -> bool {
+        let ir = self.ir;
+        ir.attrs(op).is_empty()
+            && ir.results(op).len() == 1
+            && ir.operands(op).len() <= BARE_OPERANDS
+            && (row.traits.contains(Traits::ELEMENTWISE) || matches!(ir.kind(op), spv::Load | spv::AccessChain))
+    }
+
+    #[inline]
+    fn bare(&mut self, op: Op, opcode: spirv::Op) -> Result<()> {
+        let (result, operands) = (self.ir.result(op), self.ir.operands(op));
+        let mut words = [0; 3 + BARE_OPERANDS];
+        words[0] = (3 + operands.len() as u32) << 16 | opcode as u32;
+        (words[1], words[2]) = (self.type_id(self.ir.type_of(result))?, self.out.new_id());
+        for (word, &value) in words[3..].iter_mut().zip(operands) {
+            *word = self.value(value)?;
+        }
+        self.define(result, words[2]);
+        self.function.in_prologue = false;
+        // A copy of a fixed length needs no call.
+        let body = self.out.section(Section::Body);
+        body.extend_from_slice(&words);
+        body.truncate(body.len() - (BARE_OPERANDS - operands.len()));
+        Ok(())
+    }
+
+    #[inline(never)]
+    fn any_instruction(&mut self, op: Op, row: &Row) -> Result<()> {
         let kind = self.ir.kind(op);
-        let Some(row) = row(kind) else { return self.cannot_encode(op) };
         let (opcode, extended) = match row.encoding {
             Encoding::Core(opcode) => (opcode, None),
             Encoding::Gl(number) => (spirv::Op::ExtInst, Some([self.row_import(0, GL)?, number])),

@@ -104,14 +104,19 @@ impl Output {
         Ok(())
     }
 
-    pub fn finish(self, version: Version) -> Result<Vec<u32>> {
+    pub fn finish(mut self, version: Version) -> Result<Vec<u32>> {
         let bound = self.last_id + 1;
         limit::check(bound as usize, limit::ID_BOUND, "ids in a module")?;
-        let sections = &self.sections[..=Section::Definitions as usize];
-        let mut words = Vec::with_capacity(HEADER_WORDS + sections.iter().map(Vec::len).sum::<usize>());
+        // The functions are most of a module, so the rest moves in before them.
+        let mut words = std::mem::take(self.section(Section::Definitions));
         // A generator of 0 is a tool that Khronos has given no number.
-        words.extend([spirv::MAGIC_NUMBER, version.word(), 0, bound, 0]);
-        sections.iter().for_each(|section| words.extend_from_slice(section));
+        let header: [u32; HEADER_WORDS] = [spirv::MAGIC_NUMBER, version.word(), 0, bound, 0];
+        let sections = self.sections[..Section::Definitions as usize].iter().map(Vec::as_slice);
+        let parts = || std::iter::once(&header[..]).chain(sections.clone());
+        let (functions, before) = (words.len(), parts().map(<[u32]>::len).sum());
+        words.resize(before + functions, 0);
+        words.copy_within(..functions, before);
+        words.iter_mut().zip(parts().flatten()).for_each(|(word, part)| *word = *part);
         Ok(words)
     }
 }

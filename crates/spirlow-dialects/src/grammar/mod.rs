@@ -311,7 +311,10 @@ pub const LITERALS: &[Operand] = &[rows::any(Kind::LiteralInteger)];
 /// The decoration that an attribute named in snake case stands for: `non_writable` is `NonWritable`.
 pub fn decoration_of_attr(name: &str) -> Option<&'static Enumerant> {
     let letters = name.bytes().filter(|&byte| byte != b'_');
-    let same = |spelled: &str| spelled.bytes().map(|byte| byte.to_ascii_lowercase()).eq(letters.clone());
+    let length = letters.clone().count();
+    let same = |spelled: &str| {
+        spelled.len() == length && spelled.bytes().map(|byte| byte.to_ascii_lowercase()).eq(letters.clone())
+    };
     Kind::Decoration.names().find(|(spelled, _)| same(spelled)).and_then(|(_, value)| Kind::Decoration.enumerant(value))
 }
 

@@ -80,7 +80,9 @@ impl<'a> Converter<'a> {
     }
 
     pub(crate) fn tys(&mut self, sources: &[Type]) -> Result<Types> {
-        sources.iter().map(|&source| self.ty(source)).collect()
+        let mut types = Types::from_slice(sources);
+        types.iter_mut().try_for_each(|ty| self.ty(*ty).map(|converted| *ty = converted))?;
+        Ok(types)
     }
 
     /// The converted type of the first result.
@@ -96,6 +98,11 @@ impl<'a> Converter<'a> {
         if !self.partial && new != old {
             return Ok(new);
         }
+        self.value_at_edge(old, new)
+    }
+
+    #[inline(never)]
+    fn value_at_edge(&mut self, old: Value, new: Value) -> Result<Value> {
         let ty = self.ty(self.b.type_of(old))?;
         Ok(self.converted_constant(new).unwrap_or_else(|| self.retyped(new, ty)))
     }
@@ -108,7 +115,13 @@ impl<'a> Converter<'a> {
     }
 
     pub(crate) fn values(&mut self, old: &[Value]) -> Result<Values> {
-        old.iter().map(|&old| self.value(old)).collect()
+        let mut values = Values::from_slice(old);
+        self.renew(&mut values).map(|()| values)
+    }
+
+    #[inline]
+    fn renew(&mut self, values: &mut [Value]) -> Result<()> {
+        values.iter_mut().try_for_each(|value| self.value(*value).map(|new| *value = new))
     }
 
     #[inline]
@@ -117,7 +130,8 @@ impl<'a> Converter<'a> {
     }
 
     pub(crate) fn operands(&mut self, op: Op) -> Result<Values> {
-        (0..self.b.ir.operands(op).len()).map(|index| self.operand(op, index)).collect()
+        let mut values = Values::from_slice(self.b.ir.operands(op));
+        self.renew(&mut values).map(|()| values)
     }
 
     /// Makes `new` stand for `old`.
@@ -141,8 +155,14 @@ impl<'a> Converter<'a> {
 
     /// The whole rule for an op that is one `spirv` op on the same operands.
     pub(crate) fn direct(&mut self, op: Op, kind: OpKind) -> Result<()> {
-        let (ty, operands) = (self.result_type(op)?, self.operands(op)?);
-        let new = self.b.value(kind, ty, &operands);
+        let ty = self.result_type(op)?;
+        let new = if let &[lhs, rhs] = self.b.ir.operands(op) {
+            let operands = [self.value(lhs)?, self.value(rhs)?];
+            self.b.value(kind, ty, &operands)
+        } else {
+            let operands = self.operands(op)?;
+            self.b.value(kind, ty, &operands)
+        };
         self.done(op, new)
     }
 

@@ -84,7 +84,7 @@ pub(crate) fn convert_module(
 ) -> Result<Op> {
     let Some(&body) = ir.regions(source).first() else { bail!(ir.loc(source), "the module has no body") };
     // Cooperative matrices cannot be had without the Vulkan memory model.
-    let has_matrices = ir.walk(source).any(|op| is_matrix_source(ir, op));
+    let has_matrices = ir.holds(source, |kind| matches!(kind, gpu::SUBGROUP_MMA_LOAD_MATRIX | gpu::SUBGROUP_MMA_CONSTANT_MATRIX));
     let (addressing, memory) = match (env.api(), options.address_width) {
         (Api::OpenCl, 32) => (AddressingModel::Physical32, MemoryModel::OpenCL),
         (Api::OpenCl, _) => (AddressingModel::Physical64, MemoryModel::OpenCL),
@@ -104,8 +104,4 @@ pub(crate) fn convert_module(
     c.vulkan_memory_model = memory == MemoryModel::Vulkan;
     c.convert_inside(module)?;
     Ok(module)
-}
-
-fn is_matrix_source(ir: &Ir, op: Op) -> bool {
-    matches!(ir.kind(op), gpu::SUBGROUP_MMA_LOAD_MATRIX | gpu::SUBGROUP_MMA_CONSTANT_MATRIX)
 }

@@ -6,11 +6,15 @@ use spirlow_ir::{Attr, AttrKind, Name, NamedAttr, NewOp, Op, OpKind, Region, Res
 
 use super::Converter;
 
+const RECENT_INTS: usize = 7;
+
 #[derive(Default)]
 pub(super) struct FunctionScope {
     variables: Vec<Op>,
     prologue: Vec<Op>,
     hoisted: FxHashMap<(Attr, Type), Value>,
+    /// Every access asks for its strides again, which need not be interned each time.
+    recent_ints: [Option<(Type, i64, Value)>; RECENT_INTS],
 }
 
 #[derive(Default)]
@@ -39,9 +43,9 @@ impl Converter<'_> {
     ) -> Result<()> {
         let Some(entry) = self.b.ir.entry(body) else { return Ok(()) };
         let inner = FunctionScope {
-            variables: Vec::new(),
             prologue: Vec::with_capacity(32),
             hoisted: FxHashMap::with_capacity_and_hasher(32, Default::default()),
+            ..FunctionScope::default()
         };
         let outer = std::mem::replace(&mut self.function, inner);
         let converted = prepare(self).and_then(|()| self.region_in_place(body));
@@ -79,7 +83,13 @@ impl Converter<'_> {
 
     /// An integer or boolean constant of a converted type, in every lane.
     pub(crate) fn int(&mut self, ty: Type, value: i64) -> Value {
-        self.constant(ty, self.cx.splat_attr(ty, value as u64))
+        let place = value as usize % RECENT_INTS;
+        if let Some((_, _, constant)) = self.function.recent_ints[place].filter(|it| (it.0, it.1) == (ty, value)) {
+            return constant;
+        }
+        let constant = self.constant(ty, self.cx.splat_attr(ty, value as u64));
+        self.function.recent_ints[place] = Some((ty, value, constant));
+        constant
     }
 
     /// A floating-point constant of a converted type, in every lane.

@@ -3,11 +3,15 @@
 use std::ops::Range;
 
 use smallvec::SmallVec;
-use spirlow_dialects::row::Encoding;
+use spirlow_dialects::row::{Encoding, Traits};
 use spirlow_dialects::spv::{self, raw};
-use spirlow_dialects::{op_name, row};
-use spirlow_ir::{Block, Context, EntityMap, Ir, Name, Op, Region, Result, StorageClass, Type, Value, bail, cfg};
+use spirlow_dialects::{op_name, row, traits};
+use spirlow_ir::{Block, Context, EntityMap, Ir, KindSet, Name, Op, Region, Result, StorageClass, Type, Value};
+use spirlow_ir::{bail, cfg};
 use spirv::{ExecutionModel, Op as Code};
+
+/// The types that every target has, with no layout and no rule of their own.
+const PLAIN: [Type; 3] = [Type::I1, Type::I32, Type::F32];
 
 pub(super) struct Inventory {
     pub module: Op,
@@ -17,10 +21,13 @@ pub(super) struct Inventory {
     pub modes: Vec<Op>,
     /// Specialization constants, and whatever else is left.
     pub constants: Vec<Op>,
-    /// The ops of all functions. Within a function, each comes after those whose results it uses.
+    /// The ops of all functions. Within a function, each comes after those whose results it uses. Of plain ops, which
+    /// are most, only the first of each kind and type is listed: no step has anything else to say about the others.
     pub steps: Vec<Step>,
     pub blocks: Vec<Block>,
     symbols: EntityMap<Name, Symbol>,
+    /// The plain ops that are listed, by the place of their result's type in `PLAIN`.
+    listed: Box<[KindSet; PLAIN.len()]>,
 }
 
 pub(super) struct Global {
@@ -71,6 +78,7 @@ impl Inventory {
             steps: Vec::new(),
             blocks: Vec::new(),
             symbols: EntityMap::default(),
+            listed: Box::default(),
         };
         for &op in ir.children(module) {
             inventory.declare(cx, ir, op)?;
@@ -117,6 +125,9 @@ impl Inventory {
         for block in ir.regions(parent).iter().flat_map(|&region| blocks_in_order(ir, region)) {
             self.blocks.push(block);
             for &op in ir.ops(block) {
+                if plain_type(ir, op).is_some_and(|ty| !self.listed[ty].insert(ir.kind(op))) {
+                    continue;
+                }
                 match ir.kind(op) {
                     spv::AddressOf => match self.global_at(cx, ir, op, Name::VARIABLE) {
                         Some(global) => self.functions[function].globals.push(global),
@@ -174,6 +185,22 @@ pub(super) fn instruction_name<'a>(cx: &'a Context, ir: &Ir, op: Op) -> &'a str 
     instruction.map_or_else(|| op_name(cx, ir.kind(op)), |instruction| instruction.name())
 }
 
+/// For an op that only computes or passes on `PLAIN` values and has no decoration, the place of its result's type.
+#[inline]
+fn plain_type(ir: &Ir, op: Op) -> Option<usize> {
+    let kind = ir.kind(op);
+    let is_plain = match ir.attrs(op).len() {
+        0 => matches!(kind, spv::Branch | spv::Merge) || traits(kind).contains(Traits::ELEMENTWISE),
+        1 => kind == spv::Constant,
+        _ => false,
+    };
+    if !(is_plain && ir.operands(op).iter().all(|&operand| PLAIN.contains(&ir.type_of(operand)))) {
+        return None;
+    }
+    ir.results(op).next().map_or(Some(0), |result| PLAIN.iter().position(|&ty| ty == ir.type_of(result)))
+}
+
+#[inline]
 pub(super) fn code_of(cx: &Context, ir: &Ir, op: Op) -> Code {
     match row(ir.kind(op)).map(|row| row.encoding) {
         Some(Encoding::Core(code)) => code,
@@ -186,7 +213,7 @@ pub(super) fn code_of(cx: &Context, ir: &Ir, op: Op) -> Code {
 }
 
 /// The blocks of a region, each after those that dominate it.
-pub(super) fn blocks_in_order(ir: &Ir, region: Region) -> SmallVec<[Block; 4]> {
+pub(super) fn blocks_in_order(ir: &Ir, region: Region) -> SmallVec<[Block; 8]> {
     // Most regions are short and branch only forwards, or back to a loop's header. They are in order as written.
     let blocks = ir.blocks(region);
     let is_header = |to: &Block| blocks.get(1) == Some(to) && cfg::successors(ir, blocks[0]) == [*to];
@@ -194,9 +221,9 @@ pub(super) fn blocks_in_order(ir: &Ir, region: Region) -> SmallVec<[Block; 4]> {
         cfg::successors(ir, block).iter().all(|to| blocks[position + 1..].contains(to) || is_header(to))
     };
     if blocks.len() <= 8 && blocks.iter().enumerate().all(goes_forwards) {
-        return blocks.into();
+        return SmallVec::from_slice(blocks);
     }
-    cfg::definitions_first(ir, region)
+    SmallVec::from_slice(&cfg::definitions_first(ir, region))
 }
 
 pub(super) fn enum_attr(cx: &Context, ir: &Ir, op: Op, name: Name) -> Option<u32> {

@@ -29,19 +29,20 @@ pub(super) fn mark(cx: &Context, ir: &mut Ir, inventory: &Inventory, proven: &[u
     }
 
     let mut addresses = Vec::new();
-    let mut variables: EntityMap<Value, u32> = EntityMap::default();
+    let variable = |value: Value| {
+        let address = ir.defining_op(value).filter(|&op| ir.kind(op) == spv::AddressOf)?;
+        inventory.global_at(cx, ir, address, Name::VARIABLE)
+    };
     for step in &inventory.steps {
         let operands = ir.operands(step.op);
         match step.code {
             Code::AccessChain | Code::InBoundsAccessChain if operands.len() > 1 => {}
             Code::ArrayLength => {}
             Code::Nop if ir.kind(step.op) == spv::AddressOf => {
-                let Some(index) = inventory.global_at(cx, ir, step.op, Name::VARIABLE) else { continue };
-                variables.insert(ir.result(step.op), index as u32);
-                addresses.push((ir.result(step.op), index));
+                addresses.extend(variable(ir.result(step.op)).map(|index| (ir.result(step.op), index)));
             }
             _ => {
-                operands.iter().filter_map(|&value| variables.get(value)).for_each(|index| types[index as usize] = None)
+                operands.iter().filter_map(|&value| variable(value)).for_each(|index| types[index] = None)
             }
         }
     }

@@ -4,7 +4,7 @@
 use spirlow_dialects::grammar::{self, Enumerant, Kind};
 use spirlow_dialects::spv::attrs;
 use spirlow_dialects::{find_enum, row, spv};
-use spirlow_ir::{Attr, AttrKind, Context, EntityMap, FloatKind, Ir, Name, Op, StorageClass, Type, TypeKind};
+use spirlow_ir::{Attr, AttrKind, Context, EntityMap, FloatKind, Ir, KindSet, Name, Op, StorageClass, Type, TypeKind};
 
 use super::inventory::{Inventory, Step, code_of};
 
@@ -56,7 +56,7 @@ pub(super) struct Survey {
     /// Over all types.
     pub any: Holds,
     holds: EntityMap<Type, Holds>,
-    seen_kinds: Vec<[u64; 4]>,
+    seen_kinds: KindSet,
     seen_enums: EntityMap<Attr, ()>,
     meanings: EntityMap<Name, Meaning>,
     pointees: Vec<Type>,
@@ -126,12 +126,7 @@ impl Survey {
     #[inline]
     fn step(&mut self, cx: &Context, ir: &Ir, step: Step) {
         let (op, kind) = (step.op, ir.kind(step.op));
-        let is_new = kind.position().map_or(true, |(family, row)| {
-            self.seen_kinds.resize(self.seen_kinds.len().max(family + 1), [0; 4]);
-            let word = &mut self.seen_kinds[family][row / 64];
-            std::mem::replace(word, *word | 1 << (row % 64)) != *word
-        });
-        if is_new || matches!(kind, spv::raw::Inst | spv::raw::Global) {
+        if self.seen_kinds.insert(kind) || matches!(kind, spv::raw::Inst | spv::raw::Global) {
             self.kinds.push(step);
         }
         ir.results(op).for_each(|result| self.ty(cx, ir.type_of(result), op));

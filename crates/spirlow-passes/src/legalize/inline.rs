@@ -108,8 +108,8 @@ fn reachable(cx: &Context, ir: &Ir, declared: &[Op]) -> (Vec<Function>, CallGrap
         node_of(&mut functions, &mut graph, name);
     }
 
-    let mut next = 0;
-    while let Some(&Function { op: function, .. }) = functions.get(next) {
+    let (mut next, has_calls) = (0, ir.has_made(|kind| kind == func::CALL));
+    while let Some(&Function { op: function, .. }) = functions.get(next).filter(|_| has_calls) {
         let (mut size, mut needs_kernel) = (0, false);
         for op in ir.walk(function) {
             size += 1;

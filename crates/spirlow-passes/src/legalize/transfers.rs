@@ -15,9 +15,7 @@ use crate::rewrite::{Outcome, Rewriter};
 use crate::signature;
 
 pub(crate) fn run(cx: &Context, ir: &mut Ir, module: Op, _: &TypeConverter<'_>) -> Result<()> {
-    let mut functions = signature::functions(ir, module);
-    functions
-        .retain(|&function| ir.walk(function).any(|op| touches_memory(ir.kind(op)) || ir.kind(op) == vector::MASK));
+    let functions = signature::functions_with(ir, module, |kind| touches_memory(kind) || kind == vector::MASK);
     let mut rewriter = Rewriter::new(cx, ir);
     functions.into_iter().try_for_each(|function| rewriter.inside(function, &mut rewrite))
 }

@@ -24,10 +24,8 @@ const DEPTH: u32 = 10;
 type Run = [Op; 4];
 
 pub(crate) fn run(cx: &Context, ir: &mut Ir, module: Op, types: &TypeConverter<'_>) -> Result<()> {
-    let mut functions = signature::functions(ir, module);
-    functions.retain(|&function| {
-        kernels::is_kernel(ir, function) && ir.walk(function).any(|op| family(ir.kind(op)) == Some(Family::Vector))
-    });
+    let mut functions = signature::functions_with(ir, module, |kind| family(kind) == Some(Family::Vector));
+    functions.retain(|&function| kernels::is_kernel(ir, function));
     let mut rewriter = Rewriter::new(cx, ir);
     functions.into_iter().try_for_each(|kernel| widen(&mut rewriter, kernel, types))
 }

@@ -3,7 +3,7 @@
 use rustc_hash::FxHashSet;
 use spirlow_dialects::spv::attrs::{self, InterfaceVarAbi};
 use spirlow_dialects::{spell_type, spv};
-use spirlow_ir::{Attr, Block, Builder, Context, Diagnostic, EntityMap, Ir, Name, NamedAttr, NewOp, Op, Result};
+use spirlow_ir::{Attr, Block, Builder, Context, Diagnostic, Ir, Name, NamedAttr, NewOp, Op, Result};
 use spirlow_ir::{StorageClass, StructType, Type, TypeKind, Value, bail};
 
 use super::Argument;
@@ -24,7 +24,6 @@ pub(super) fn parameters(cx: &Context, ir: &Ir, kernel: Op, layouts: &mut Layout
 /// Makes the variables of all the kernels of a module.
 pub(super) struct Variables {
     symbols: FxHashSet<Name>,
-    replaced: EntityMap<Value, Value>,
 }
 
 /// One argument of the kernel that is being lowered.
@@ -43,7 +42,7 @@ struct Slot {
 
 impl Variables {
     pub(super) fn new(symbols: FxHashSet<Name>) -> Self {
-        Self { symbols, replaced: EntityMap::default() }
+        Self { symbols }
     }
 
     /// Leaves `kernel` with no arguments. Its variables go to the builder's block.
@@ -78,7 +77,6 @@ impl Variables {
             arguments.sort_by_key(|argument| argument.0);
         }
 
-        self.replace_uses(b.ir, kernel);
         let prologue = b.ir.take_ops(prologue);
         b.ir.insert_ops(entry, 0, &prologue);
         let results = crate::signature::of(cx, b.ir, kernel).map_or(&[][..], |signature| &signature.results);
@@ -162,7 +160,7 @@ impl Variables {
     }
 
     /// Makes the argument's value from the variable at `address`, or from one member of it.
-    fn bind(&mut self, b: &mut Builder<'_>, slot: Slot, address: Value, member: Option<usize>) {
+    fn bind(&self, b: &mut Builder<'_>, slot: Slot, address: Value, member: Option<usize>) {
         let cx = b.cx;
         let mut value = address;
         if let Some(member) = member {
@@ -176,22 +174,8 @@ impl Variables {
                 value = b.value(spv::INotEqual, b.type_of(slot.value), &[value, zero]);
             }
         }
-        self.replaced.insert(slot.value, value);
-    }
-
-    fn replace_uses(&self, ir: &mut Ir, parent: Op) {
-        for region in 0..ir.regions(parent).len() {
-            let region = ir.regions(parent)[region];
-            for block in 0..ir.blocks(region).len() {
-                let block = ir.blocks(region)[block];
-                for position in 0..ir.ops(block).len() {
-                    let op = ir.ops(block)[position];
-                    ir.operands_mut(op).iter_mut().for_each(|operand| *operand = self.replaced.resolve(*operand));
-                    if !ir.regions(op).is_empty() {
-                        self.replace_uses(ir, op);
-                    }
-                }
-            }
+        if let Some(maker) = b.ir.defining_op(value) {
+            b.ir.set_result(maker, slot.value);
         }
     }
 }

@@ -1,6 +1,7 @@
 //! What each decoration may be put on.
 
 use rustc_hash::FxHashMap;
+use spirlow_dialects::spv;
 use spirlow_ir::{Attr, Loc, Member, Name, Op, Result, StorageClass, StructType, Type, Value, bail};
 use spirv::{Decoration as D, FPFastMathMode, FPRoundingMode, MemoryModel, Op as Code};
 
@@ -147,13 +148,13 @@ fn coherence(Facts { cx, ir, inventory, .. }: Facts<'_>, kind: D, loc: Loc) -> R
 
 /// In a shader, a rounding mode is only for a conversion to 16 bits on the way into a buffer.
 fn rounded_values_are_stored(Facts { cx, ir, inventory, .. }: Facts<'_>, rounded: &FxHashMap<Value, Op>) -> Result<()> {
-    for step in &inventory.steps {
-        for (value, &conversion) in ir.operands(step.op).iter().filter_map(|value| rounded.get_key_value(value)) {
+    for op in inventory.blocks.iter().filter(|_| !rounded.is_empty()).flat_map(|&block| ir.ops(block)).copied() {
+        for (value, &conversion) in ir.operands(op).iter().filter_map(|value| rounded.get_key_value(value)) {
             let into_buffer = matches!(
-                cx.as_pointer(ir.operand_type(step.op, 0)),
+                cx.as_pointer(ir.operand_type(op, 0)),
                 Some((_, StorageClass::StorageBuffer | StorageClass::PhysicalStorageBuffer | StorageClass::Uniform))
             );
-            if !(step.code == Code::Store && into_buffer && cx.bit_width(cx.lane_type(ir.type_of(*value))) == Some(16))
+            if !(ir.kind(op) == spv::Store && into_buffer && cx.bit_width(cx.lane_type(ir.type_of(*value))) == Some(16))
             {
                 bail!(
                     ir.loc(conversion),

@@ -16,8 +16,7 @@ use crate::signature;
 
 pub(crate) fn run(cx: &Context, ir: &mut Ir, module: Op, _: &TypeConverter<'_>) -> Result<()> {
     let is_lowered = |kind| family(kind) == Some(Family::Affine) || kind == scf::PARALLEL || kind == scf::FORALL;
-    let mut functions = signature::functions(ir, module);
-    functions.retain(|&function| ir.walk(function).any(|op| is_lowered(ir.kind(op))));
+    let functions = signature::functions_with(ir, module, is_lowered);
     let mut rewriter = Rewriter::new(cx, ir);
     functions.into_iter().try_for_each(|function| {
         rewriter.inside(function, &mut lower)?;

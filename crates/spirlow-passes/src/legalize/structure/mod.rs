@@ -33,12 +33,13 @@ pub(crate) fn run(cx: &Context, ir: &mut Ir, module: Op, types: &TypeConverter<'
                 | memref::ALLOCA_SCOPE
         )
     };
-    let mut functions = signature::functions(ir, module);
+    let may_have_work = ir.has_graphs() || ir.has_made(is_lowered);
+    let mut functions = if may_have_work { signature::functions(ir, module) } else { Vec::new() };
     functions.retain(|&function| ir.walk(function).any(|op| is_lowered(ir.kind(op)) || has_several_blocks(ir, op)));
     if functions.is_empty() {
         return Ok(());
     }
-    let has_collectives = ir.walk(module).any(|op| inline::is_collective(ir.kind(op)));
+    let has_collectives = ir.holds(module, inline::is_collective);
     let (mut rewriter, mut room) = (Rewriter::new(cx, ir), spirlow_ir::limits::ADDED_OPS);
     for function in functions {
         let ir = &mut *rewriter.b.ir;

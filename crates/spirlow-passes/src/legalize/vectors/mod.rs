@@ -21,6 +21,9 @@ use crate::rewrite::{Outcome, Rewriter, Rule};
 use crate::{lanes, signature};
 
 pub(crate) fn run(cx: &Context, ir: &mut Ir, module: Op, types: &TypeConverter<'_>) -> Result<()> {
+    if !ir.has_made(|kind| family(kind) == Some(Family::Vector)) && !cx.types().any(|ty| is_split(cx, ty)) {
+        return Ok(());
+    }
     let mut functions = signature::functions(ir, module);
     functions.retain(|&function| has_work(cx, ir, function));
     let mut rewriter = Rewriter::new(cx, ir);
