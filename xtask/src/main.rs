@@ -55,6 +55,8 @@ enum Task {
         /// A tag, a branch or a commit
         revision: String,
     },
+    /// Regenerate docs/ops.md, by compiling a sample of each op for each target
+    Ops,
     /// Regenerate the grammar tables from SPIRV-Headers
     Grammar {
         /// The folder `include/spirv/unified1` of SPIRV-Headers [default: the one that `tools` installs]
@@ -83,6 +85,10 @@ fn main() -> ExitCode {
         Task::Fuzz { targets, seconds } => fuzz::run(&targets, seconds),
         Task::Dist => dist::run(),
         Task::Semver { revision } => semver::run(&revision),
+        Task::Ops => shell::run(
+            shell::cargo("test --package spirlow-cli --test commands ops_page -- --include-ignored")
+                .env("SPIRLOW_BLESS", "1"),
+        ),
         Task::Grammar { headers } => grammar::generate(&headers.unwrap_or_else(tools::grammar_folder), shell::root()),
     };
     if let Err(error) = outcome {

@@ -93,7 +93,7 @@ fn links_and_permissions_are_kept(sandbox: &Sandbox) {
 
 fn devices_and_pipes_are_written_in_place(sandbox: &Sandbox) {
     let binary = sandbox.run("compile k.mlir").succeeds();
-    assert_eq!(sandbox.run("compile k.mlir -o /dev/null --reflect /dev/null").succeeds(), []);
+    assert_eq!(sandbox.run("compile k.mlir -o /dev/null --reflect /dev/null").succeeds(), b"");
     assert_eq!(sandbox.run("compile k.mlir -o /dev/stdout").succeeds(), binary);
     sandbox.write("log", "old");
     sandbox.run("compile k.mlir -o /dev/stdout >> log").succeeds();

@@ -1,8 +1,9 @@
-//! `compile`, `run`, `inspect` and `devices`, as a user runs them. A test that needs a driver and has none is reported
+//! `compile`, `run`, `inspect` and `devices`, as a user runs them. A test that lacks its driver or tool is reported
 //! as ignored, or fails when `CI` is set.
 
 mod compile;
 mod files;
+mod ops_page;
 mod run;
 mod sandbox;
 
@@ -27,8 +28,12 @@ fn main() -> std::process::ExitCode {
             Ok(())
         })
     };
-    let left_out = !has_drivers && std::env::var_os("CI").is_none();
+    let is_ci = std::env::var_os("CI").is_some();
+    let left_out = !has_drivers && !is_ci;
     let on_drivers = run::ON_DRIVERS.iter().map(|test| trial(test).with_ignored_flag(left_out));
-    let trials = [compile::TESTS, files::TESTS, run::TESTS].into_iter().flatten().map(trial).chain(on_drivers);
+    let unvalidated = !Sandbox::new().shell("spirv-val --version").stdout_text().contains("SPIRV-Tools");
+    let validated = ops_page::TESTS.iter().map(|test| trial(test).with_ignored_flag(unvalidated && !is_ci));
+    let trials = [compile::TESTS, files::TESTS, run::TESTS].into_iter().flatten().map(trial);
+    let trials = trials.chain(on_drivers).chain(validated);
     libtest_mimic::run(&Arguments::from_args(), trials.collect()).exit_code()
 }

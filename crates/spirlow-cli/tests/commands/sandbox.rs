@@ -91,7 +91,7 @@ impl Outcome {
     pub fn fails(self, status: i32, words: &str) -> String {
         let said = String::from_utf8_lossy(&self.0.stderr).into_owned();
         assert!(self.0.status.code() == Some(status) && said.contains(words), "{}: {said}", self.0.status);
-        assert_eq!(self.0.stdout, []);
+        assert_eq!(self.0.stdout, b"");
         said
     }
 }
