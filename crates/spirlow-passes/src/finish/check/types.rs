@@ -49,6 +49,9 @@ pub(super) fn check(facts: Facts<'_>, ty: Type) -> Result<()> {
         {
             bail!(HERE, "the scope of '{spelled}' must be Subgroup or Workgroup");
         }
+        TypeKind::CooperativeMatrix(matrix) if matrix.element == Type::I1 => {
+            bail!(HERE, "the elements of '{spelled}' must be numbers");
+        }
         TypeKind::CooperativeMatrix(_) => {}
         TypeKind::Image(image) if facts.is_vulkan() => self::image(facts, image)?,
         TypeKind::SampledImage(image) if facts.is_vulkan() => match cx.ty(image) {
