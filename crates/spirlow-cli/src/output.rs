@@ -92,6 +92,9 @@ fn stage(file: &Path, permissions: Option<fs::Permissions>, contents: &[u8]) -> 
         // Some file systems have no permissions to keep.
         temporary.as_file().set_permissions(permissions).ok();
     }
+    // With its blocks in place, ext4 need not flush the file before it replaces another. A full disk shows below.
+    #[cfg(target_os = "linux")]
+    rustix::fs::fallocate(temporary.as_file(), rustix::fs::FallocateFlags::empty(), 0, contents.len() as u64).ok();
     temporary.as_file_mut().write_all(contents)?;
     Ok(temporary)
 }

@@ -1,6 +1,6 @@
 //! The arenas of ops, values, blocks and regions.
 //!
-//! Nothing is ever freed. An op that no block lists is simply out of the program.
+//! An op that no block lists is simply out of the program. Nothing is freed, but an op may be released for reuse.
 
 use std::ops::Range;
 
@@ -49,10 +49,10 @@ struct OpData {
 
 const _: () = assert!(size_of::<OpData>() == 40);
 
-#[derive(Clone)]
+#[derive(Clone, Copy)]
 struct Links {
-    regions: SmallVec<[Region; 2]>,
-    successors: SmallVec<[Block; 2]>,
+    regions: Run,
+    successors: Run,
 }
 
 #[derive(Clone, Copy)]
@@ -95,6 +95,10 @@ pub struct Ir {
     links: Vec<Links>,
     operands: Vec<Value>,
     attrs: Vec<NamedAttr>,
+    owned_regions: Vec<Region>,
+    successors: Vec<Block>,
+    /// Ops that were released, whose places new ones take.
+    vacant: Vec<Op>,
     made: KindSet,
     has_graphs: bool,
 }
@@ -105,7 +109,7 @@ fn present(index: u32) -> Option<u32> {
 
 /// Ops.
 impl Ir {
-    /// How many ops were ever made, in the program or not.
+    /// How many ops take up room, in the program or not.
     pub fn op_count(&self) -> usize {
         self.ops.len()
     }
@@ -131,7 +135,7 @@ impl Ir {
     /// Makes an op that is in no block yet. It takes over its regions.
     #[inline(always)]
     pub fn create(&mut self, new: NewOp<'_>, loc: Loc) -> Op {
-        let op = Op(self.ops.len() as u32);
+        let op = self.vacant.pop().unwrap_or(Op(self.ops.len() as u32));
         let results = Run { start: self.values.len() as u32, len: new.results.len() as u32 };
         for &ty in new.results {
             self.values.push(ValueData { ty, owner: op.0 });
@@ -141,14 +145,26 @@ impl Ir {
         self.made.insert(new.kind);
         let operands = Run::append(&mut self.operands, new.operands);
         let attrs = Run::append(&mut self.attrs, new.attrs);
-        self.ops.push(OpData { kind: new.kind, loc, operands, results, attrs, links, parent: NONE });
+        let data = OpData { kind: new.kind, loc, operands, results, attrs, links, parent: NONE };
+        match self.ops.get_mut(op.index()) {
+            Some(place) => *place = data,
+            None => self.ops.push(data),
+        }
         op
     }
 
     fn link(&mut self, op: Op, regions: &[Region], successors: &[Block]) -> u32 {
-        self.links.push(Links { regions: SmallVec::from_slice(regions), successors: SmallVec::from_slice(successors) });
         regions.iter().for_each(|region| self.regions[region.index()].parent = op.0);
+        let regions = Run::append(&mut self.owned_regions, regions);
+        self.links.push(Links { regions, successors: Run::append(&mut self.successors, successors) });
         self.links.len() as u32 - 1
+    }
+
+    /// Lets a later op take the place of one that is out of the program for good. Its results keep their types.
+    #[inline]
+    pub fn release(&mut self, op: Op) {
+        self.values[self.ops[op.index()].results.range()].iter_mut().for_each(|value| value.owner = NONE);
+        self.vacant.push(op);
     }
 
     #[inline]
@@ -262,7 +278,9 @@ impl Ir {
 
     #[inline]
     pub fn regions(&self, op: Op) -> &[Region] {
-        self.links.get(self.ops[op.index()].links as usize).map_or(&[], |links| &links.regions)
+        self.links
+            .get(self.ops[op.index()].links as usize)
+            .map_or(&[], |links| &self.owned_regions[links.regions.range()])
     }
 
     /// The entry block of the first region, if there is one.
@@ -272,11 +290,15 @@ impl Ir {
 
     #[inline]
     pub fn successors(&self, op: Op) -> &[Block] {
-        self.links.get(self.ops[op.index()].links as usize).map_or(&[], |links| &links.successors)
+        self.links
+            .get(self.ops[op.index()].links as usize)
+            .map_or(&[], |links| &self.successors[links.successors.range()])
     }
 
     pub fn successors_mut(&mut self, op: Op) -> &mut [Block] {
-        self.links.get_mut(self.ops[op.index()].links as usize).map_or(&mut [], |links| &mut links.successors)
+        self.links
+            .get(self.ops[op.index()].links as usize)
+            .map_or(&mut [], |links| &mut self.successors[links.successors.range()])
     }
 
     /// Each successor of a verified branch, with the values that it is passed. These are the trailing operands.

@@ -20,7 +20,8 @@ impl KindSet {
     pub fn iter(&self) -> impl Iterator<Item = OpKind> {
         self.0.as_flattened().iter().enumerate().flat_map(|(place, &word)| {
             let rests = std::iter::successors(Some(word), |rest| Some(rest & rest.wrapping_sub(1)));
-            let rows = rests.take_while(|&rest| rest != 0).map(move |rest| place % 4 * 64 + rest.trailing_zeros() as usize);
+            let rows =
+                rests.take_while(|&rest| rest != 0).map(move |rest| place % 4 * 64 + rest.trailing_zeros() as usize);
             rows.map(move |row| OpKind::registered((place / 4) as u8, row as u8))
         })
     }

@@ -11,7 +11,8 @@ const LENIENT: bool = true;
 fn reprint(text: &str, lenient_host: bool) -> Result<String, String> {
     let work = || {
         let (cx, mut ir) = (Context::new(), Ir::default());
-        let parsed = parse(&cx, &mut ir, text, &ParseOptions { lenient_host, ..ParseOptions::default() });
+        let options = ParseOptions { lenient_host, refuse_empty: lenient_host, ..ParseOptions::default() };
+        let parsed = parse(&cx, &mut ir, text, &options);
         parsed.map(|op| print(&cx, &ir, op, &PrintOptions::default())).map_err(|error| error.message().to_owned())
     };
     let small = std::thread::Builder::new().stack_size(2 << 20);
@@ -110,7 +111,7 @@ fn line_ends_marks_and_tabs_change_nothing() {
 }
 
 #[test]
-fn only_compile_refuses_an_empty_file() {
+fn an_empty_file_is_refused_on_request() {
     assert_eq!(reprint("// nothing\n", STRICT).unwrap(), "module {\n}\n");
     assert!(reprint("// nothing\n", LENIENT).unwrap_err().contains("empty"));
 }

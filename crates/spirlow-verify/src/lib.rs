@@ -19,6 +19,7 @@
 //!
 //! This crate is a part of Spirlow with no stable API. Depend on `spirlow` instead.
 
+mod outline;
 mod row;
 mod source;
 mod spirv;

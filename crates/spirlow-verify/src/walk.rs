@@ -1,18 +1,14 @@
 //! The one walk over a program, with the checks of blocks and of dominance.
 
-use std::hash::Hasher;
-
-use rustc_hash::FxHasher;
 use spirlow_dialects::row::{Row, Traits};
-use spirlow_dialects::{arith, family, row};
+use spirlow_dialects::{family, row};
 use spirlow_ir::cfg::Dominators;
-use spirlow_ir::{Block, Context, Diagnostic, Entity, Ir, Name, NamedAttr, Op, Region, Result, Value, ValueDef};
+use spirlow_ir::{Block, Context, Diagnostic, Entity, Ir, Op, Region, Result, Value, ValueDef};
 
+use crate::outline::{Outline, Outlines};
 use crate::subject::{Subject, ensure, refuse};
 use crate::symbols::{self, Symbols};
 use crate::{Strictness, source, spirv, traits};
-
-const REMEMBERED: usize = 256;
 
 /// A region that the walk is in.
 struct Frame {
@@ -37,8 +33,8 @@ struct Walk<'a> {
     level: u32,
     /// LLVM looks at dominance after all else, so its first fault waits.
     undominated: Option<Diagnostic>,
-    /// Ops that follow their rows, by a hash of all that a row looks at. Most ops are like an earlier one.
-    accepted: [Option<Op>; REMEMBERED],
+    /// Ops that follow their rows. Most ops are like an earlier one.
+    accepted: Outlines,
 }
 
 pub(crate) fn verify(cx: &Context, ir: &Ir, root: Op, strictness: Strictness) -> Result<()> {
@@ -52,7 +48,7 @@ pub(crate) fn verify(cx: &Context, ir: &Ir, root: Op, strictness: Strictness) ->
         level_of: vec![0],
         level: 1,
         undominated: None,
-        accepted: [None; REMEMBERED],
+        accepted: Outlines::new(),
     };
     if let Some(table) = ir.ancestors(root).find(|&op| symbols::is_table(ir, op)) {
         walk.symbols.read(cx, ir, table)?;
@@ -91,11 +87,11 @@ impl Walk<'_> {
         let (ir, kind) = (self.ir, self.ir.kind(op));
         let (Some(row), Some(family)) = (row(kind), family(kind)) else { return dialect_attributes(&self.subject(op)) };
         let is_leaf = ir.regions(op).is_empty() && ir.successors(op).is_empty();
-        let place = fingerprint(self.cx, ir, op) % REMEMBERED;
-        if !(is_leaf && self.accepted[place].is_some_and(|earlier| alike(self.cx, ir, op, earlier))) {
+        let outline = if is_leaf { Outline::of(self.cx, ir, op) } else { None };
+        if !outline.is_some_and(|outline| self.accepted.contains(&outline)) {
             dialect_attributes(&self.subject(op))?;
             crate::row::check(&self.subject(op), row)?;
-            self.accepted[place] = is_leaf.then_some(op);
+            outline.into_iter().for_each(|outline| self.accepted.insert(outline));
         }
         let subject = self.subject(op);
         if !is_leaf || row.traits.intersects(traits::CHECKED) {
@@ -210,32 +206,4 @@ fn dialect_attributes(s: &Subject<'_>) -> Result<()> {
         name if name.starts_with("gpu.") => source::gpu_attribute(s, name, value),
         _ => Ok(()),
     })
-}
-
-/// What a row sees of an attribute: of a constant's value only the type, or else all of it.
-#[inline]
-fn essence(cx: &Context, ir: &Ir, op: Op, (name, attr): NamedAttr) -> (Name, usize) {
-    let ty = (ir.kind(op) == arith::CONSTANT && name == Name::VALUE).then(|| cx.attr_type(attr)).flatten();
-    (name, ty.map_or(attr.index(), |ty| !ty.index()))
-}
-
-fn fingerprint(cx: &Context, ir: &Ir, op: Op) -> usize {
-    let mut hasher = FxHasher::default();
-    std::hash::Hash::hash(&ir.kind(op), &mut hasher);
-    let values = ir.operands(op).iter().copied().chain(ir.results(op));
-    values.for_each(|value| hasher.write_usize(ir.type_of(value).index()));
-    ir.attrs(op).iter().for_each(|&entry| hasher.write_usize(essence(cx, ir, op, entry).1));
-    hasher.finish() as usize
-}
-
-/// Whether two ops differ in nothing but which values they take and give.
-fn alike(cx: &Context, ir: &Ir, a: Op, b: Op) -> bool {
-    let same_type = |(a, b): (Value, Value)| ir.type_of(a) == ir.type_of(b);
-    ir.kind(a) == ir.kind(b)
-        && ir.attrs(a).len() == ir.attrs(b).len()
-        && ir.attrs(a).iter().zip(ir.attrs(b)).all(|(&x, &y)| essence(cx, ir, a, x) == essence(cx, ir, b, y))
-        && ir.operands(a).len() == ir.operands(b).len()
-        && ir.results(a).len() == ir.results(b).len()
-        && ir.operands(a).iter().copied().zip(ir.operands(b).iter().copied()).all(same_type)
-        && ir.results(a).zip(ir.results(b)).all(same_type)
 }

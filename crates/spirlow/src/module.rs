@@ -39,8 +39,8 @@ enum Origin {
 }
 
 impl Module {
-    /// Reads MLIR text. Host code around the device modules may use any dialect: an op there that Spirlow does not
-    /// know is skimmed, and is not printed again as it was.
+    /// Reads MLIR text. Host code around the device modules may use any dialect. If Spirlow cannot read all of it, the
+    /// host code is only skimmed for launches and targets, and is left out when the module is printed.
     pub fn parse(text: impl Into<String>) -> Result<Self, Error> {
         Self::parse_for(text, &Options::new())
     }

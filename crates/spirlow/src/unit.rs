@@ -1,7 +1,9 @@
 //! The pipeline on the IR. It does not know the source, so that `compile` can run it on borrowed text.
 
+use std::borrow::Cow;
+
 use spirlow_dialects::{builtin, family, gpu, spv};
-use spirlow_ir::{Context, Diagnostic, Ir, Loc, Op};
+use spirlow_ir::{Context, Diagnostic, Ir, Loc, Op, OpKind};
 use spirlow_passes::Compiled;
 use spirlow_text::{ParseOptions, PrintOptions};
 use spirlow_verify::Strictness;
@@ -31,19 +33,42 @@ pub struct Unit {
     root: Op,
     /// Set when `root` is what the passes made, which needs no verifying.
     compiled: Option<Compiled>,
+    /// Set when the host code could not be read in full.
+    is_skimmed: bool,
+}
+
+fn is_device_module(kind: OpKind) -> bool {
+    matches!(kind, gpu::MODULE | spv::Module)
+}
+
+/// Leaves only the device modules in `module`, and the modules around them.
+fn drop_host_code(ir: &mut Ir, module: Op) {
+    let Some(body) = ir.body(module).filter(|_| ir.kind(module) == builtin::MODULE) else { return };
+    for op in ir.take_ops(body) {
+        if ir.kind(op) == builtin::MODULE || is_device_module(ir.kind(op)) {
+            drop_host_code(ir, op);
+            ir.push_op(body, op);
+        }
+    }
 }
 
 impl Unit {
     pub fn new(cx: Context, ir: Ir, root: Op) -> Self {
-        Self { cx, ir, root, compiled: None }
+        Self { cx, ir, root, compiled: None, is_skimmed: false }
     }
 
     pub fn parse(text: &str, options: &Options) -> Result<Self> {
-        let (cx, mut ir) = (Context::new(), Ir::default());
-        let module = options.module.as_deref();
-        let options = ParseOptions { lenient_host: true, module, ..ParseOptions::default() };
-        let root = spirlow_text::parse(&cx, &mut ir, text, &options).map_err(during(ErrorKind::Parse))?;
-        Ok(Self::new(cx, ir, root))
+        let read = |is_skimmed| {
+            let (cx, mut ir, module) = (Context::new(), Ir::default(), options.module.as_deref());
+            let options =
+                ParseOptions { lenient_host: is_skimmed, module, refuse_empty: true, ..ParseOptions::default() };
+            let root = spirlow_text::parse(&cx, &mut ir, text, &options).map_err(during(ErrorKind::Parse))?;
+            Ok(Self { is_skimmed, ..Self::new(cx, ir, root) })
+        };
+        read(false).or_else(|refusal| {
+            let skimmed = read(true)?;
+            if skimmed.ir.holds(skimmed.root, is_device_module) { Ok(skimmed) } else { Err(refusal) }
+        })
     }
 
     pub fn decode(bytes: &[u8]) -> Result<Self> {
@@ -53,11 +78,11 @@ impl Unit {
         Ok(Self::new(cx, ir, root))
     }
 
-    /// Verifies each device module, or everything if there is none. Host code was only skimmed.
+    /// Verifies each device module, or everything if there is none.
     pub fn verify(&self) -> Result<()> {
         let ir = &self.ir;
         let at_top = |op: &Op| ir.ancestors(*op).skip(1).all(|around| ir.kind(around) == builtin::MODULE);
-        let modules = ir.walk(self.root).filter(|&op| matches!(ir.kind(op), gpu::MODULE | spv::Module));
+        let modules = ir.walk(self.root).filter(|&op| is_device_module(ir.kind(op)));
         let modules: Vec<Op> = modules.filter(at_top).collect();
         let subjects = if modules.is_empty() { &[self.root][..] } else { &modules };
         subjects.iter().try_for_each(|&op| spirlow_verify::verify(&self.cx, ir, op)).map_err(during(ErrorKind::Verify))
@@ -143,7 +168,11 @@ impl Unit {
 
     /// The custom form relies on what the verifier checks, so a module that fails it is printed in the generic form.
     pub fn print(&self) -> String {
-        let generic = spirlow_verify::verify_with(&self.cx, &self.ir, self.root, Strictness::Lenient).is_err();
-        spirlow_text::print(&self.cx, &self.ir, self.root, &PrintOptions { generic, ..PrintOptions::default() })
+        let mut ir = Cow::Borrowed(&self.ir);
+        if self.is_skimmed {
+            drop_host_code(ir.to_mut(), self.root);
+        }
+        let generic = spirlow_verify::verify_with(&self.cx, &ir, self.root, Strictness::Lenient).is_err();
+        spirlow_text::print(&self.cx, &ir, self.root, &PrintOptions { generic, ..PrintOptions::default() })
     }
 }

@@ -31,9 +31,7 @@ enum Datum {
     View(View),
 }
 
-struct Machine<'a> {
-    cx: &'a Context,
-    ir: &'a Ir,
+struct Machine {
     buffers: Mutex<Vec<Vec<u64>>>,
     /// The buffer that an op has in a workgroup.
     shared: Mutex<HashMap<(Op, usize), usize>>,
@@ -42,7 +40,7 @@ struct Machine<'a> {
 }
 
 struct Invocation<'a> {
-    machine: &'a Machine<'a>,
+    machine: &'a Machine,
     cx: &'a Context,
     ir: &'a Ir,
     id: usize,
@@ -57,7 +55,7 @@ pub fn run(text: &str, arguments: &[Data]) -> Result<Vec<Data>, String> {
     let functions = ir.walk(root).filter_map(|op| Some((ir.symbol_name(&cx, op)?, op))).collect();
     let buffers = Mutex::new(arguments.iter().map(|argument| argument.bits.clone()).collect());
     let barriers = std::array::from_fn(|_| Barrier::new(WORKGROUP));
-    let machine = Machine { cx: &cx, ir: &ir, buffers, shared: Mutex::default(), barriers, functions };
+    let machine = Machine { buffers, shared: Mutex::default(), barriers, functions };
     let datum = |(buffer, argument): (usize, &Data)| match &argument.shape {
         Some(shape) => Datum::View(View::dense(buffer, shape.iter().map(|&size| size as i64).collect())),
         None => Datum::Lanes(argument.bits.clone()),

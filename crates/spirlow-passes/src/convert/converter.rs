@@ -270,7 +270,15 @@ impl<'a> Converter<'a> {
             Some(family) if family.is_spirv() => return self.keep(op),
             _ => return self.no_rule(),
         };
-        if self.takes(dialect) { rule(self, op) } else { self.no_rule() }
+        if !self.takes(dialect) {
+            return self.no_rule();
+        }
+        rule(self, op)?;
+        // Only constants and symbols, which have no operands, are looked at again, unless the conversion is partial.
+        if !self.partial && !self.b.ir.operands(op).is_empty() {
+            self.b.ir.release(op);
+        }
+        Ok(())
     }
 
     /// A cast that an earlier conversion left between two types that convert to the same one.

@@ -84,7 +84,8 @@ pub(crate) fn convert_module(
 ) -> Result<Op> {
     let Some(&body) = ir.regions(source).first() else { bail!(ir.loc(source), "the module has no body") };
     // Cooperative matrices cannot be had without the Vulkan memory model.
-    let has_matrices = ir.holds(source, |kind| matches!(kind, gpu::SUBGROUP_MMA_LOAD_MATRIX | gpu::SUBGROUP_MMA_CONSTANT_MATRIX));
+    let has_matrices =
+        ir.holds(source, |kind| matches!(kind, gpu::SUBGROUP_MMA_LOAD_MATRIX | gpu::SUBGROUP_MMA_CONSTANT_MATRIX));
     let (addressing, memory) = match (env.api(), options.address_width) {
         (Api::OpenCl, 32) => (AddressingModel::Physical32, MemoryModel::OpenCL),
         (Api::OpenCl, _) => (AddressingModel::Physical64, MemoryModel::OpenCL),

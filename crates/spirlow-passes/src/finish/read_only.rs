@@ -41,9 +41,7 @@ pub(super) fn mark(cx: &Context, ir: &mut Ir, inventory: &Inventory, proven: &[u
             Code::Nop if ir.kind(step.op) == spv::AddressOf => {
                 addresses.extend(variable(ir.result(step.op)).map(|index| (ir.result(step.op), index)));
             }
-            _ => {
-                operands.iter().filter_map(|&value| variable(value)).for_each(|index| types[index] = None)
-            }
+            _ => operands.iter().filter_map(|&value| variable(value)).for_each(|index| types[index] = None),
         }
     }
     for (address, index) in addresses {

@@ -65,6 +65,7 @@ fn compare(predicate: FloatPredicate, x: f64, y: f64) -> bool {
     }
 }
 
+/// The `libm` crate gives the same bits on every host, which the system's library does not.
 fn unary(kind: OpKind) -> Option<fn(f64) -> f64> {
     Some(match kind {
         arith::NEGF => |x| -x,
@@ -76,23 +77,23 @@ fn unary(kind: OpKind) -> Option<fn(f64) -> f64> {
         math::ROUNDEVEN => f64::round_ties_even,
         math::SQRT => f64::sqrt,
         math::RSQRT => |x| x.sqrt().recip(),
-        math::CBRT => f64::cbrt,
-        math::EXP => f64::exp,
-        math::EXP2 => f64::exp2,
-        math::EXPM1 => f64::exp_m1,
-        math::LOG => f64::ln,
-        math::LOG2 => f64::log2,
-        math::LOG10 => f64::log10,
-        math::LOG1P => f64::ln_1p,
-        math::SIN => f64::sin,
-        math::COS => f64::cos,
-        math::TAN => f64::tan,
-        math::ASIN => f64::asin,
-        math::ACOS => f64::acos,
-        math::ATAN => f64::atan,
-        math::SINH => f64::sinh,
-        math::COSH => f64::cosh,
-        math::TANH => f64::tanh,
+        math::CBRT => libm::cbrt,
+        math::EXP => libm::exp,
+        math::EXP2 => libm::exp2,
+        math::EXPM1 => libm::expm1,
+        math::LOG => libm::log,
+        math::LOG2 => libm::log2,
+        math::LOG10 => libm::log10,
+        math::LOG1P => libm::log1p,
+        math::SIN => libm::sin,
+        math::COS => libm::cos,
+        math::TAN => libm::tan,
+        math::ASIN => libm::asin,
+        math::ACOS => libm::acos,
+        math::ATAN => libm::atan,
+        math::SINH => libm::sinh,
+        math::COSH => libm::cosh,
+        math::TANH => libm::tanh,
         _ => return None,
     })
 }
@@ -110,8 +111,8 @@ fn binary(kind: OpKind, x: f64, y: f64) -> Option<f64> {
         arith::MAXNUMF => x.max(y),
         arith::MINNUMF => x.min(y),
         math::COPYSIGN => x.copysign(y),
-        math::POWF => x.powf(y),
-        math::ATAN2 => x.atan2(y),
+        math::POWF => libm::pow(x, y),
+        math::ATAN2 => libm::atan2(x, y),
         _ => return None,
     })
 }

@@ -41,6 +41,8 @@ pub struct ParseOptions<'a> {
     pub module: Option<&'a str>,
     /// Refuses ops, types and attributes of a dialect that LLVM does not have either.
     pub registered_dialects_only: bool,
+    /// A text with no op is an error, not an empty module.
+    pub refuse_empty: bool,
     /// The text must be one op, which is not wrapped in a module.
     pub no_implicit_module: bool,
     /// Keeps `dense_resource` attributes as they are written. Otherwise they become the elements that they name.
@@ -77,7 +79,7 @@ pub fn parse(cx: &Context, ir: &mut Ir, text: &str, options: &ParseOptions<'_>) 
     }
     let plans = Plans::new(cx);
     let mut parser = Parser::new(cx, ir, &plans, text, options);
-    if options.lenient_host && parser.at_end() {
+    if options.refuse_empty && parser.at_end() {
         bail!(Loc::at(0), "the input is empty: it holds no MLIR operation");
     }
     parser.file()

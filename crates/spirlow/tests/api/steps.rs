@@ -105,3 +105,11 @@ fn a_device_narrows_the_target() {
         ["cl_khr_fp64"]
     );
 }
+
+#[test]
+fn host_code_is_printed_whole_or_not_at_all() {
+    let print = |host: &str| Module::parse(format!("gpu.module @m {{}}\n{host}")).unwrap().to_string();
+    assert!(print("func.func private @host()").contains("@host"));
+    assert_eq!(print("func.func @host() {\n acme.run %nothing\n return\n}"), print(""));
+    assert!(Module::parse("%x = arith.addi %a %b : i32").unwrap_err().message().contains("expected ','"));
+}

@@ -3,6 +3,7 @@
 //! A value has the usual type for what was written, except for a part of something else: a pointer from an access
 //! chain, a loaded aggregate or an extracted one. Such a value is converted where its user needs another layout.
 
+use rustc_hash::FxHashSet;
 use spirlow_dialects::{spell_type, spv};
 use spirlow_ir::{Builder, Context, EntityMap, Ir, Name, Op, Result, Type, TypeKind, Value, Values, bail, limits};
 use spirv::Op as Code;
@@ -21,7 +22,8 @@ pub(in crate::finish) fn apply(
     inventory: &mut Inventory,
     layouts: &mut Layouts<'_>,
 ) -> Result<()> {
-    for global in &inventory.globals {
+    let mut declared = FxHashSet::default();
+    for global in inventory.globals.iter().filter(|global| declared.insert((global.pointee, global.class))) {
         let within = |error: spirlow_ir::Diagnostic| error.within(format_args!("@{}", cx.text(global.name)));
         layouts
             .declare_resource(global.pointee, global.class)

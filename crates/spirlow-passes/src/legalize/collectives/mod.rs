@@ -24,7 +24,8 @@ pub(crate) const WORKGROUP_MEMORY_ONLY: &str = "spirlow.workgroup_memory_only";
 
 pub(crate) fn run(cx: &Context, ir: &mut Ir, module: Op, _: &TypeConverter<'_>) -> Result<()> {
     let mut reducing = Vec::new();
-    let is_marked = |kind| matches!(kind, gpu::BARRIER | gpu::ALL_REDUCE | gpu::SUBGROUP_REDUCE | gpu::SUBGROUP_BROADCAST);
+    let is_marked =
+        |kind| matches!(kind, gpu::BARRIER | gpu::ALL_REDUCE | gpu::SUBGROUP_REDUCE | gpu::SUBGROUP_BROADCAST);
     for function in signature::functions_with(ir, module, is_marked) {
         let (mut barriers, mut of_workgroup, mut of_subgroup) = (Vec::new(), Vec::new(), Vec::new());
         for op in ir.walk(function) {
