@@ -3,6 +3,7 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::SmallVec;
 
+use crate::dominance::immediate_dominators;
 use crate::{Block, Ir, Region};
 
 /// The blocks that `block` branches to.
@@ -60,10 +61,11 @@ impl Dominators {
         let order = reverse_post_order(ir, region);
         let numbers: FxHashMap<Block, u32> = order.iter().copied().zip(0..).collect();
         let mut predecessors = vec![SmallVec::new(); order.len()];
-        for (&block, number) in order.iter().zip(0..) {
-            successors(ir, block).iter().for_each(|next| predecessors[numbers[next] as usize].push(number));
+        let targets = |block: u32| successors(ir, order[block as usize]).iter().map(|next| numbers[next]);
+        for block in 0..order.len() as u32 {
+            targets(block).for_each(|next| predecessors[next as usize].push(block));
         }
-        let parents = immediate_dominators(&predecessors);
+        let parents = immediate_dominators(&predecessors, targets);
 
         // A parent comes before its children in `order`, so sizes add up backwards and ranges are dealt forwards.
         let mut sizes = vec![1; order.len()];
@@ -89,29 +91,6 @@ impl Dominators {
         let place = self.subtrees[block as usize].start;
         self.number(dominator).is_some_and(|dominator| self.subtrees[dominator as usize].contains(&place))
     }
-}
-
-/// The iteration of Cooper, Harvey and Kennedy, on blocks numbered in reverse post-order.
-fn immediate_dominators(predecessors: &[SmallVec<[u32; 2]>]) -> Vec<u32> {
-    const UNKNOWN: u32 = u32::MAX;
-    let mut parents: Vec<u32> = (0..predecessors.len()).map(|block| if block == 0 { 0 } else { UNKNOWN }).collect();
-    let mut changed = true;
-    while std::mem::take(&mut changed) {
-        for block in 1..predecessors.len() {
-            // The deepest first: many exits along one chain then cost one walk up that chain.
-            let known = predecessors[block].iter().rev().copied().filter(|&from| parents[from as usize] != UNKNOWN);
-            let common = known.reduce(|mut a, mut b| {
-                while a != b {
-                    let later = if a > b { &mut a } else { &mut b };
-                    *later = parents[*later as usize];
-                }
-                a
-            });
-            let common = common.unwrap_or(UNKNOWN);
-            changed |= std::mem::replace(&mut parents[block], common) != common;
-        }
-    }
-    parents
 }
 
 #[cfg(test)]

@@ -12,6 +12,7 @@ mod builder;
 pub mod cfg;
 mod context;
 mod diagnostic;
+mod dominance;
 mod entity;
 mod float;
 mod interner;
