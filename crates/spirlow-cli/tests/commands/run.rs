@@ -8,7 +8,9 @@ pub const ON_DRIVERS: &[Test] = tests![
     each_memref_is_saved,
     a_binary_runs_too,
     a_failed_run_writes_nothing,
-    repeats_are_timed_and_change_no_result
+    repeats_are_timed_and_change_no_result,
+    a_load_before_a_barrier_keeps_its_value,
+    the_size_of_the_least_integer_wraps
 ];
 
 /// A row of `f32`s, as `numpy.save` writes it.
@@ -42,6 +44,39 @@ fn a_binary_runs_too(sandbox: &Sandbox) {
     sandbox.run("compile k.mlir -o k.spv").succeeds();
     sandbox.run(&format!("run k.spv {}", arguments(sandbox))).succeeds();
     assert_eq!(sandbox.read("out/new/arg3.npy"), npy(&RESULT));
+}
+
+/// Runs a kernel whose two invocations each have an `%x` from `%data`, and write an `%r` there.
+fn rewritten(sandbox: &Sandbox, data: [f32; 2], body: &str) -> Vec<u8> {
+    let kernel = format!(
+        "gpu.module @m {{ gpu.func @k(%data: memref<2xf32>) kernel {{
+           %i = gpu.thread_id x
+           %x = memref.load %data[%i] : memref<2xf32>
+           {body}
+           memref.store %r, %data[%i] : memref<2xf32>
+           gpu.return }} }}"
+    );
+    sandbox.write("k.mlir", kernel);
+    sandbox.write("x.npy", npy(&data));
+    let run = "run k.mlir --target opencl2.2 --workgroup-size 2,1,1 --grid 1 --arg x.npy --out-dir .";
+    sandbox.shell(&format!("unset POCL_PREGION_VALUE_REMAT; POCL_KERNEL_CACHE=0 \"$SPIRLOW\" {run}")).succeeds();
+    sandbox.read("arg0.npy")
+}
+
+fn a_load_before_a_barrier_keeps_its_value(sandbox: &Sandbox) {
+    let body = "gpu.barrier
+        %zero = arith.constant 0.0 : f32
+        memref.store %zero, %data[%i] : memref<2xf32>
+        gpu.barrier
+        %r = arith.addf %x, %x : f32";
+    assert_eq!(rewritten(sandbox, [1.0, 2.0], body), npy(&[2.0, 4.0]));
+}
+
+fn the_size_of_the_least_integer_wraps(sandbox: &Sandbox) {
+    let body = "%int = arith.fptosi %x : f32 to i32
+        %size = math.absi %int : i32
+        %r = arith.sitofp %size : i32 to f32";
+    assert_eq!(rewritten(sandbox, [i32::MIN as f32, -3.0], body), npy(&[i32::MIN as f32, 3.0]));
 }
 
 fn a_failed_run_writes_nothing(sandbox: &Sandbox) {

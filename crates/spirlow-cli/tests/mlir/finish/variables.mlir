@@ -126,11 +126,6 @@ spirv.GlobalVariable @v initializer(@start) : !spirv.ptr<i32, Workgroup>
 spirv.GlobalVariable @v : !spirv.ptr<!spirv.coopmatrix<16x16xf32, Subgroup, MatrixAcc>, Workgroup>
 
 // -----
-// Nor does it hold booleans.
-// EXPECT: error must be numbers
-spirv.GlobalVariable @v : !spirv.ptr<!spirv.coopmatrix<16x16xi1, Subgroup, MatrixAcc>, Private>
-
-// -----
 // A subgroup built-in declares its capability.
 // TARGET: vulkan1.1
 // EXPECT: valid

@@ -1,3 +1,4 @@
+// RUN: not spirlow compile %s --module booleans -o - | check BOOLEANS
 // RUN: not spirlow compile %s --module branch -o - | check BRANCH
 // RUN: not spirlow compile %s --module carried -o - | check CARRIED
 // RUN: not spirlow compile %s --module some_lanes --target opencl2.2 -o - | check SOMELANES
@@ -100,6 +101,14 @@ gpu.module @flags {
   gpu.func @k(%x: i32) kernel attributes {known_block_size = array<i32: 32, 1, 1>} {
     // FLAGS: on Vulkan a conversion takes a width and a precision, but not '%-5'
     gpu.printf "%-5d", %x : i32
+    gpu.return
+  }
+}
+
+gpu.module @booleans {
+  gpu.func @k() kernel attributes {known_block_size = array<i32: 32, 1, 1>} {
+    // BOOLEANS: must be numbers
+    %m = spirv.Undef : !spirv.coopmatrix<16x16xi1, Subgroup, MatrixAcc>
     gpu.return
   }
 }

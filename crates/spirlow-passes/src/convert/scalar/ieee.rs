@@ -163,27 +163,36 @@ impl<'t> Term<'t> {
         self.either(gl::Floor, cl::Floor, &[])
     }
 
-    /// The nearest whole number, ties to even.
+    /// The nearest whole number, of a number below 2²⁴. A tie may go either way.
     pub(super) fn nearest(self) -> Self {
         self.either(gl::RoundEven, cl::Rint, &[])
     }
 
     /// Rounded to a whole number.
     pub(super) fn whole(self, mode: RoundingMode) -> Self {
+        // Without AVX-512, lavapipe's Trunc and RoundEven on `f64` fail on ties, on -0 and beyond 2²⁴.
+        let is_trusted = self.is_opencl() || self.lane != Type::F64;
         match mode {
-            RoundingMode::ToNearestEven => self.nearest(),
             RoundingMode::Downward => self.floor(),
             RoundingMode::Upward => self.either(gl::Ceil, cl::Ceil, &[]),
             RoundingMode::TowardZero => {
                 let trunc = if self.is_opencl() { cl::Trunc } else { gl::Trunc };
-                self.try_op(trunc, &[]).unwrap_or_else(|| self.abs().floor().with_sign_of(self))
+                let direct = if is_trusted { self.try_op(trunc, &[]) } else { None };
+                direct.unwrap_or_else(|| self.abs().floor().with_sign_of(self))
             }
+            RoundingMode::ToNearestEven if is_trusted => self.nearest(),
             RoundingMode::ToNearestAway if self.is_opencl() => self.op(cl::Round, &[]),
             // The driver chooses where GLSL's Round takes a tie, and adding a half first would round twice.
-            RoundingMode::ToNearestAway => {
+            RoundingMode::ToNearestAway | RoundingMode::ToNearestEven => {
                 let size = self.abs();
                 let below = size.floor();
-                below.but((size - below).ge(0.5), below + 1.0).with_sign_of(self)
+                let rest = size - below;
+                let mut goes_up = rest.ge(0.5);
+                if mode == RoundingMode::ToNearestEven {
+                    let half = below * 0.5;
+                    goes_up = goes_up & (rest.gt(0.5) | half.floor().ne(half));
+                }
+                below.but(goes_up, below + 1.0).with_sign_of(self)
             }
         }
     }

@@ -66,7 +66,7 @@ fn instruction(kind: OpKind, opencl: bool) -> Option<(OpKind, Spare)> {
         arith::MINUI => (either(gl::UMin, cl::UMin), Spare::Zeros),
         arith::MAXSI => (either(gl::SMax, cl::SMax), Spare::Sign),
         arith::MINSI => (either(gl::SMin, cl::SMin), Spare::Sign),
-        math::ABSI => (either(gl::SAbs, cl::SAbs), Spare::Sign),
+        math::ABSI if !opencl => (gl::SAbs, Spare::Sign),
         _ => return None,
     })
 }
@@ -99,10 +99,11 @@ fn logical(plain: OpKind) -> Option<OpKind> {
 
 fn expansion<'t>(kind: OpKind, operands: &[Term<'t>], width: u32) -> Result<Terms<'t>> {
     let signed = matches!(kind, arith::REMSI | arith::FLOORDIVSI | arith::CEILDIVSI | arith::MULSI_EXTENDED);
-    let spare = if signed || kind == math::IPOWI { Spare::Sign } else { Spare::Zeros };
+    let spare = if signed || matches!(kind, math::IPOWI | math::ABSI) { Spare::Sign } else { Spare::Zeros };
     let (held, x) = (operands[0].lane, operands[0].cleaned(width, spare));
     let y = operands.get(1).map_or(x, |y| y.cleaned(width, spare));
     let result = match kind {
+        math::ABSI => x.abs(),
         arith::REMSI => {
             let remainder = x.abs().op(spv::UMod, &[y.abs()]);
             remainder.but(x.lt(0), -remainder)

@@ -263,8 +263,11 @@ impl<'t> Term<'t> {
     pub(super) fn abs(self) -> Self {
         if self.is_float() {
             self.either(spv::gl::FAbs, spv::cl::Fabs, &[])
+        } else if self.is_opencl() {
+            // PoCL takes `s_abs` of the least integer for undefined.
+            self.max(-self)
         } else {
-            self.either(spv::gl::SAbs, spv::cl::SAbs, &[])
+            self.op(spv::gl::SAbs, &[])
         }
     }
 
