@@ -7,7 +7,7 @@ use std::ops::Range;
 use smallvec::SmallVec;
 
 use crate::{Attr, Block, Context, Entity, Loc, Name, NamedAttr, NewOp, Op, OpKind, Region, Type, Value, ValueRange};
-use crate::{KindSet, Types, Values};
+use crate::{KindSet, Result, Types, Values, bail, limits};
 
 const NONE: u32 = u32::MAX;
 
@@ -112,6 +112,15 @@ impl Ir {
     /// How many ops take up room, in the program or not.
     pub fn op_count(&self) -> usize {
         self.ops.len()
+    }
+
+    /// Refuses more ops than [`limits::OPS`]. Whatever makes ops without bound calls it as it goes.
+    #[inline]
+    pub fn check_size(&self, loc: Loc) -> Result<()> {
+        if self.ops.len() > limits::OPS {
+            bail!(loc, "the module grows past the limit of {} ops here", limits::OPS);
+        }
+        Ok(())
     }
 
     /// Whether an op with a row and of such a kind was ever made. If not, there is no need to look for one.

@@ -3,7 +3,7 @@
 //! Blocks are emptied and filled again, definitions before uses. When a rule sees an op, its operands are already the
 //! replaced ones. The rule keeps the op, or builds something else at the cursor and names the new values.
 
-use spirlow_ir::{Block, Builder, Context, EntityMap, Ir, Op, Region, Result, Value, Values, bail, cfg, limits};
+use spirlow_ir::{Block, Builder, Context, EntityMap, Ir, Op, Region, Result, Value, Values, bail, cfg};
 
 /// What a rule did with an op.
 pub(crate) enum Outcome {
@@ -37,13 +37,12 @@ impl<F: FnMut(&mut Rewriter<'_>, Op) -> Result<Outcome>> Rule for F {
 pub(crate) struct Rewriter<'a> {
     pub(crate) b: Builder<'a>,
     replaced: EntityMap<Value, Value>,
-    most_ops: usize,
 }
 
 impl<'a> Rewriter<'a> {
     pub(crate) fn new(cx: &'a Context, ir: &'a mut Ir) -> Self {
-        let (nowhere, most_ops) = (ir.new_block(&[]), 2 * ir.op_count() + limits::ADDED_OPS);
-        Self { b: Builder::new(cx, ir, nowhere, spirlow_ir::Loc::UNKNOWN), replaced: EntityMap::default(), most_ops }
+        let nowhere = ir.new_block(&[]);
+        Self { b: Builder::new(cx, ir, nowhere, spirlow_ir::Loc::UNKNOWN), replaced: EntityMap::default() }
     }
 
     /// Makes every use of `old` that is still to be visited a use of `new`.
@@ -96,9 +95,7 @@ impl<'a> Rewriter<'a> {
             }
             Outcome::Replace(values) => values,
         };
-        if self.b.ir.op_count() > self.most_ops {
-            bail!(loc, "the module grows past the limit of {} added ops here", limits::ADDED_OPS);
-        }
+        self.b.ir.check_size(loc)?;
         debug_assert_eq!(values.len(), self.b.ir.results(op).len());
         self.b.ir.results(op).zip(values).for_each(|(old, new)| self.replace(old, new));
         Ok(())

@@ -131,6 +131,9 @@ impl<'a> Encoder<'a> {
         if new {
             let head = [ty.unwrap_or(0), id];
             self.out.emit_parts(section, opcode, &head[usize::from(ty.is_none())..], operands)?;
+            if 4 * self.out.section(section).len() > limits::DECLARED_BYTES {
+                bail!(Loc::UNKNOWN, "types and constants exceed the limit of {} MiB", limits::DECLARED_BYTES >> 20);
+            }
         }
         Ok((id, new))
     }

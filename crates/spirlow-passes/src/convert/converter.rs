@@ -5,7 +5,7 @@ use spirlow_dialects::row::Traits;
 use spirlow_dialects::target::{Api, TargetEnv};
 use spirlow_dialects::{Family, arith, builtin, family, gpu, op_name, spell_type, traits};
 use spirlow_ir::{Block, Builder, Context, Diagnostic, EntityMap, Ir, Loc, Op, OpKind, Region, Result, Type, Types};
-use spirlow_ir::{Value, Values, bail, cfg, limits};
+use spirlow_ir::{Value, Values, cfg};
 
 use super::scope::{FunctionScope, ModuleScope};
 use super::{ConvertOptions, Dialects, TypeConverter};
@@ -27,7 +27,6 @@ pub(crate) struct Converter<'a> {
     filter: Option<Dialects>,
     /// Whether ops may have stayed, so that a value may need a cast.
     partial: bool,
-    most_ops: usize,
 }
 
 impl<'a> Converter<'a> {
@@ -50,7 +49,6 @@ impl<'a> Converter<'a> {
             values: EntityMap::default(),
             partial: filter.is_some(),
             filter,
-            most_ops: 8 * ir.op_count() + limits::ADDED_OPS,
             b: Builder::new(cx, ir, nowhere, Loc::UNKNOWN),
         }
     }
@@ -232,9 +230,7 @@ impl<'a> Converter<'a> {
         let start = self.b.ir.ops(block).len();
         self.b.loc = loc;
         match self.apply_rule(op) {
-            Ok(()) if self.b.ir.op_count() > self.most_ops => {
-                bail!(loc, "the module grows past the limit of {} added ops here", limits::ADDED_OPS)
-            }
+            Ok(()) => self.b.ir.check_size(loc),
             Err(declined) if declined.loc() == Loc::UNKNOWN => {
                 if self.filter.is_none() {
                     let name = op_name(self.cx, self.b.ir.kind(op));

@@ -95,11 +95,19 @@ impl Storage {
         Ok(unit * self.units)
     }
 
-    /// The cells that hold elements with these bits.
-    pub(crate) fn encode(&self, units: Vec<u64>) -> Vec<u64> {
-        let Form::Packed(bits) = self.form else { return units };
+    /// How many cells hold `count` elements with these bits, and the cells. A splat is one unit, and gives one cell.
+    pub(crate) fn encode(&self, units: &[u64], count: usize) -> (usize, Vec<u64>) {
+        let Form::Packed(bits) = self.form else {
+            return (count.max(1), if count == 0 { vec![0] } else { units.to_vec() });
+        };
+        let per_cell = (32 / bits) as usize;
         let word = |units: &[u64]| units.iter().rev().fold(0, |word, unit| word << bits | unit);
-        units.chunks((32 / bits) as usize).map(word).collect()
+        let cells = match *units {
+            [] => vec![0],
+            [only] => vec![word(&vec![only; per_cell])],
+            _ => units.chunks(per_cell).map(word).collect(),
+        };
+        (count.div_ceil(per_cell).max(1), cells)
     }
 
     pub(crate) fn load(&self, b: &mut Builder<'_>, buffer: Value, index: Value) -> Value {

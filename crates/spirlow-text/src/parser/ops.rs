@@ -63,6 +63,7 @@ impl<'a> Parser<'a> {
     /// Reads an op and appends it to `block`.
     #[inline]
     pub(super) fn op(&mut self, block: Block) -> Result<()> {
+        self.ir.check_size(self.loc()).inspect_err(|_| self.host.give_up())?;
         if self.host.is_lenient() {
             self.host_op(block)
         } else if self.familiar_op(block)? {

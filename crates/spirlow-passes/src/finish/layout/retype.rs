@@ -199,7 +199,7 @@ fn convert(b: &mut Builder<'_>, value: Value, to: Type) -> Result<Value> {
             spell_type(cx, to)
         ),
     };
-    if count > MOST_CONSTITUENTS || b.ir.op_count() > 2 * limits::ADDED_OPS {
+    if count > MOST_CONSTITUENTS || b.ir.op_count() > limits::OPS {
         bail!(
             b.loc,
             "'{}' is too large to be copied between two layouts at once; copy it in a loop",

@@ -281,9 +281,8 @@ fn flatten_global(ir: &mut Ir, op: Op, types: &TypeConverter<'_>, swapped: bool)
         if !bits.iter().all(index) {
             bail!(loc, "an element does not fit an index of {} bits", types.options.index_width);
         }
-        let mut cells = storage.encode(bits.iter().copied().cycle().take(count as usize).collect());
-        cells.resize(cells.len().max(1), 0);
-        let shape = Some([cells.len() as i64][..].into());
+        let (length, cells) = storage.encode(bits, count as usize);
+        let shape = Some([length as i64][..].into());
         let table = cx.intern_type(TypeKind::Tensor { shape, element: storage.cell, encoding: None });
         ir.set_attr(op, Name::INITIAL_VALUE, cx.dense_attr(table, cells));
     }
