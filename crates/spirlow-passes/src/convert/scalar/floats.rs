@@ -18,6 +18,8 @@ pub(super) fn convert(c: &mut Converter<'_>, op: Op, lane: Type, source: FloatKi
     let instruction = predicate.map_or_else(|| instruction(kind, c.is_opencl(), held), comparison);
     match instruction {
         Some(plain @ (spv::FAdd | spv::FSub)) if held == lane => return sum(c, op, plain),
+        // A driver multiplies by the reciprocal, which overflows in `f16` for divisors below 2⁻¹⁶.
+        Some(spv::FDiv) if held == Type::F16 && !c.is_opencl() => {}
         Some(plain) if held == lane => return c.direct(op, plain),
         _ => {}
     }
@@ -137,8 +139,11 @@ fn extreme<'t>(x: Term<'t>, y: Term<'t>, greater: bool, flags: FastMath) -> Term
     // Against a constant, as in a rectifier, it is known which of two equal operands wins.
     match y.known_float() {
         Some(bound) if bound.is_nan() => y,
-        Some(bound) if bound.is_sign_positive() == greater => x.but(ahead.ge(behind), y),
-        Some(_) => x.but(ahead.gt(behind), y),
+        Some(bound) => {
+            let chosen = x.but(if bound.is_sign_positive() == greater { ahead.ge(behind) } else { ahead.gt(behind) }, y);
+            // NVIDIA makes one instruction of that choice, which drops a NaN.
+            if x.is_opencl() { chosen } else { chosen.unless_nan(x) }
+        }
         None if flags.contains(FastMath::NSZ) => x.but(ahead.gt(behind) | y.is_nan(), y),
         None => x.but(ahead.gt(behind) | y.is_nan() | x.eq(y) & behind.is_negative(), y),
     }
