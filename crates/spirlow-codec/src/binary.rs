@@ -4,6 +4,7 @@
 //! knows, every string ends, and every id has exactly one definition. What the ids stand for is not checked here.
 
 use std::ops::Range;
+use std::sync::OnceLock;
 
 use smallvec::SmallVec;
 use spirlow_dialects::grammar::{self, Category, Cursor, Import, Kind, Quantifier, Version};
@@ -192,6 +193,15 @@ impl Binary {
     }
 }
 
+/// `Op::from_u32` is a jump that is hard to predict, so the core opcodes are looked up.
+#[inline]
+fn op_of(opcode: u16) -> Op {
+    let named = |opcode| Op::from_u32(opcode).unwrap_or(Op::Nop);
+    static CORE: OnceLock<[Op; 512]> = OnceLock::new();
+    let core = CORE.get_or_init(|| std::array::from_fn(|opcode| named(opcode as u32)));
+    core.get(usize::from(opcode)).copied().unwrap_or_else(|| named(opcode.into()))
+}
+
 /// Notes that the instruction `number` names an id at the offset `at`.
 #[inline]
 fn note_use(id: &mut Id, number: u32, at: usize, early: &mut Vec<u32>) {
@@ -245,7 +255,7 @@ impl Reader {
 
     #[inline]
     fn operands(&mut self, instruction: &'static grammar::Instruction, words: Range<usize>) -> Result<()> {
-        let op = Op::from_u32(instruction.opcode.into()).unwrap_or(Op::Nop);
+        let op = op_of(instruction.opcode);
         let inputs = (words.start as u32 + 1, words.end as u32);
         let mut head = Head { grammar: instruction, op, offset: words.start as u32, ty: 0, id: 0, inputs };
         let number = self.binary.heads.len() as u32 + 1;

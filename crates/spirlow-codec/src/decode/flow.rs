@@ -78,8 +78,11 @@ impl Decoder<'_> {
         if facts.named || !facts.reachable {
             attrs.push((Name::SPIRLOW_LABEL, self.label_number(index as u32)));
         }
-        let ids: SmallVec<[u32; 4]> = [node.label].into_iter().chain(node.phis.iter().copied()).collect();
-        attrs.extend(self.dictionaries(&ids, Target::Result(&[]))?.map(|list| (Name::SPIRLOW_BLOCK_ATTRS, list)));
+        let ids = || [node.label].into_iter().chain(node.phis.iter().copied());
+        if ids().any(|id| self.entry(id).notes != 0) {
+            let list = self.dictionaries(&ids().collect::<Vec<_>>(), Target::Result(&[]))?;
+            attrs.extend(list.map(|list| (Name::SPIRLOW_BLOCK_ATTRS, list)));
+        }
         Ok(Open { region, block, attrs })
     }
 
@@ -196,7 +199,11 @@ impl Decoder<'_> {
         let segments = |sizes: &[i64]| (Name::OPERAND_SEGMENT_SIZES, cx.dense_array_attr(Type::I32, sizes));
         let kind = match (instruction.op(), &counts[..]) {
             (spirv::Op::BranchConditional, &[yes, no]) => {
-                attrs.push(segments(&[1, yes, no]));
+                attrs.push(if yes + no == 0 {
+                    (Name::OPERAND_SEGMENT_SIZES, self.bare_branch)
+                } else {
+                    segments(&[1, yes, no])
+                });
                 let weights: SmallVec<[i64; 2]> = instruction.inputs[3..].iter().map(|&weight| weight.into()).collect();
                 if !weights.is_empty() {
                     attrs.push((Name::BRANCH_WEIGHTS, cx.int_array_attr(Type::I32, &weights)));

@@ -105,6 +105,8 @@ struct Decoder<'a> {
     requirements: Vce,
     /// The name of the last raw instruction.
     last_opcode: Option<(u16, Attr)>,
+    /// The segment sizes of a conditional branch that passes no values, as most do.
+    bare_branch: Attr,
     /// An `OpLine` or `OpNoLine` that waits for an op to carry it.
     line: Option<Attr>,
 }
@@ -134,6 +136,7 @@ impl<'a> Decoder<'a> {
             entry_points: FxHashSet::default(),
             requirements: Vce { version: binary.version(), capabilities: Vec::new(), extensions: Vec::new() },
             last_opcode: None,
+            bare_branch: cx.dense_array_attr(Type::I32, &[1, 0, 0]),
             line: None,
         }
     }
@@ -223,7 +226,7 @@ impl<'a> Decoder<'a> {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn push(&mut self, block: Block, new: NewOp<'_>, loc: Loc) -> Op {
         let op = self.ir.create(new, loc);
         self.ir.push_op(block, op);

@@ -140,7 +140,8 @@ fn extreme<'t>(x: Term<'t>, y: Term<'t>, greater: bool, flags: FastMath) -> Term
     match y.known_float() {
         Some(bound) if bound.is_nan() => y,
         Some(bound) => {
-            let chosen = x.but(if bound.is_sign_positive() == greater { ahead.ge(behind) } else { ahead.gt(behind) }, y);
+            let chosen =
+                x.but(if bound.is_sign_positive() == greater { ahead.ge(behind) } else { ahead.gt(behind) }, y);
             // NVIDIA makes one instruction of that choice, which drops a NaN.
             if x.is_opencl() { chosen } else { chosen.unless_nan(x) }
         }
