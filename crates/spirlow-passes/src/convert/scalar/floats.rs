@@ -143,7 +143,7 @@ fn extreme<'t>(x: Term<'t>, y: Term<'t>, greater: bool, flags: FastMath) -> Term
             let chosen =
                 x.but(if bound.is_sign_positive() == greater { ahead.ge(behind) } else { ahead.gt(behind) }, y);
             // NVIDIA makes one instruction of that choice, which drops a NaN.
-            if x.is_opencl() { chosen } else { chosen.unless_nan(x) }
+            if x.is_opencl() { chosen } else { chosen.but(x.is_nan(), f64::NAN) }
         }
         None if flags.contains(FastMath::NSZ) => x.but(ahead.gt(behind) | y.is_nan(), y),
         None => x.but(ahead.gt(behind) | y.is_nan() | x.eq(y) & behind.is_negative(), y),
