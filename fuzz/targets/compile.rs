@@ -3,10 +3,17 @@
 #![no_main]
 
 libfuzzer_sys::fuzz_target!(|text: &str| {
-    use spirlow::Target;
-    for target in [Target::Vulkan1_1, Target::Vulkan1_3, Target::OpenCl2_2] {
-        if let Ok(binary) = spirlow::compile(text, &spirlow::Options::new().target(target)) {
+    use spirlow::{IndexWidth, Options, Scalars, Target};
+    let wide = Options::new().index_width(IndexWidth::Bits64).scalars(Scalars::PushConstants);
+    for (target, options) in
+        [(Target::Vulkan1_1, wide), (Target::Vulkan1_3, Options::new()), (Target::OpenCl2_2, Options::new())]
+    {
+        if let Ok(binary) = spirlow::compile(text, &options.target(target)) {
             spirlow_fuzz::validate_once(&binary.to_bytes(), target.name()).unwrap();
         }
     }
+});
+
+libfuzzer_sys::fuzz_mutator!(|data: &mut [u8], size: usize, most: usize, seed: u32| {
+    spirlow_fuzz::mutate_mlir(data, size, most, seed)
 });

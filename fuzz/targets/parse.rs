@@ -7,3 +7,7 @@ libfuzzer_sys::fuzz_target!(|text: &str| {
         let _ = module.verify();
     }
 });
+
+libfuzzer_sys::fuzz_mutator!(|data: &mut [u8], size: usize, most: usize, seed: u32| {
+    spirlow_fuzz::mutate_mlir(data, size, most, seed)
+});

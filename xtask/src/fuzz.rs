@@ -39,6 +39,24 @@ pub fn run(names: &[String], seconds: u32) -> Result {
     Ok(())
 }
 
+/// The inputs in a test file: its cases, each in the file's frame if that has one, and each device module alone.
+fn chunks(file: &str) -> Vec<String> {
+    const BODY: &str = "// BODY\n";
+    let mut cases = file.split("// -----\n").peekable();
+    let frame = cases.next_if(|first| first.contains(BODY));
+    let inputs = |case: &str| match (frame, case.split_once("\ngpu.module ")) {
+        (Some(frame), _) => {
+            let (declarations, body) = case.split_once(BODY).unwrap_or((case, ""));
+            vec![frame.replace(BODY, body).replace("// DECLARATIONS\n", declarations)]
+        }
+        (None, Some((aliases, modules))) => {
+            modules.split("\ngpu.module ").map(|module| format!("{aliases}\ngpu.module {module}")).collect()
+        }
+        (None, None) => vec![case.into()],
+    };
+    cases.flat_map(inputs).collect()
+}
+
 /// Each chunk of each `.mlir` file, the binaries of those that compile, and a map file.
 fn write_seeds() -> Result<PathBuf> {
     let seeds = target_folder().join("fuzz-seeds");
@@ -47,7 +65,7 @@ fn write_seeds() -> Result<PathBuf> {
     shell::run(&mut cargo("build --package spirlow-cli"))?;
     let spirlow = target_folder().join("debug/spirlow");
     for (number, file) in shell::output(command("git").args(["ls-files", "*.mlir"]))?.lines().enumerate() {
-        for (part, chunk) in fs::read_to_string(root().join(file))?.split("// -----").enumerate() {
+        for (part, chunk) in chunks(&fs::read_to_string(root().join(file))?).iter().enumerate() {
             let [text, binary] = ["texts", "binaries"].map(|kind| seeds.join(format!("{kind}/{number}-{part}")));
             fs::write(
                 &text,
