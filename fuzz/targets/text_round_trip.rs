@@ -2,14 +2,15 @@
 
 #![no_main]
 
-libfuzzer_sys::fuzz_target!(|text: &str| {
-    if let Ok(module) = spirlow::Module::parse(text)
-        && module.verify().is_ok()
-    {
-        let printed = module.to_string();
-        let again = spirlow::Module::parse(printed.as_str()).unwrap_or_else(|error| panic!("{error}\n{printed}"));
-        assert_eq!(again.to_string(), printed);
-    }
+use libfuzzer_sys::Corpus;
+use spirlow::Module;
+
+libfuzzer_sys::fuzz_target!(|text: &str| -> Corpus {
+    let Some(module) = Module::parse(text).ok().filter(|module| module.verify().is_ok()) else { return Corpus::Reject };
+    let printed = module.to_string();
+    let again = Module::parse(printed.as_str()).unwrap_or_else(|error| panic!("{error}\n{printed}"));
+    assert_eq!(again.to_string(), printed);
+    Corpus::Keep
 });
 
 libfuzzer_sys::fuzz_mutator!(|data: &mut [u8], size: usize, most: usize, seed: u32| {

@@ -136,7 +136,13 @@ impl LoopBlocks {
 
     /// Ends the latch, where the cursor is, with the back edge.
     pub(super) fn close(&self, c: &mut Converter<'_>, body: &[Block], next: &[Value], results: &[Value]) -> Values {
-        branch(c, self.header, next);
+        // NVIDIA's compiler crashes on a back edge that passes a boolean from before the loop, so each is made anew.
+        let renewed = |&value: &Value| match c.b.type_of(value) {
+            ty if c.cx.lane_type(ty) == Type::I1 && !c.is_opencl() => c.b.value(spv::LogicalOr, ty, &[value, value]),
+            _ => value,
+        };
+        let next: Values = next.iter().map(renewed).collect();
+        branch(c, self.header, &next);
         close(c, self.home, true, &[&[self.entry, self.header], body, &[self.latch, self.merge]].concat(), results)
     }
 }

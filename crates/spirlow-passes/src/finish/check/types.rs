@@ -45,7 +45,7 @@ pub(super) fn check(facts: Facts<'_>, ty: Type) -> Result<()> {
             }
         }
         TypeKind::CooperativeMatrix(matrix)
-            if facts.is_vulkan() && !matches!(matrix.scope, Scope::Subgroup | Scope::Workgroup) =>
+            if !matches!(matrix.scope, Scope::Subgroup | Scope::Workgroup) =>
         {
             bail!(HERE, "the scope of '{spelled}' must be Subgroup or Workgroup");
         }
