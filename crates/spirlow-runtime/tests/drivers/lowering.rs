@@ -10,6 +10,7 @@ pub fn add(suite: &mut Suite) {
     suite.add("lowering::memrefs_through_blocks", NATIVE, memrefs_through_blocks);
     suite.add("lowering::switch_on_64_bits", NATIVE, switch_on_64_bits);
     suite.add("lowering::inlined_callees", NATIVE, inlined_callees);
+    suite.add("lowering::a_flag_from_before_the_loop", NATIVE, a_flag_from_before_the_loop);
 }
 
 /// Runs one workgroup with a zeroed buffer `%out` of `size` integers. `%x` is the invocation's number.
@@ -242,4 +243,13 @@ fn inlined_callees(driver: &Driver) {
          memref.store %c#1, %c#0[%c0] : {view}"
     );
     assert_eq!(run(driver, 1, 4, &functions, &body), [3, 0, 15, 45]);
+}
+
+fn a_flag_from_before_the_loop(driver: &Driver) {
+    let body = "%is_first = arith.cmpi eq, %x, %c0 : index
+        %is_third = arith.cmpi eq, %x, %c2 : index
+        %flag = scf.for %i = %c0 to %x step %c1 iter_args(%old = %is_first) -> (i1) { scf.yield %is_third : i1 }
+        %number = arith.index_castui %flag : i1 to index
+        func.call @put(%number, %out, %x) : (index, memref<4xi32>, index) -> ()";
+    assert_eq!(run(driver, 4, 4, "", body), [1, 0, 1, 0]);
 }

@@ -22,7 +22,10 @@ func.func @one_each(%x: f32) -> f32 {
 
 // CHECK-LABEL: @rectifier
 // CHECK-NEXT: spirv.Constant 0.0
+// CHECK-NEXT: spirv.Constant 0x7FC00000
 // CHECK-NEXT: spirv.FOrdGreaterThanEqual
+// CHECK-NEXT: spirv.Select
+// CHECK-NEXT: spirv.IsNan
 // CHECK-NEXT: spirv.Select
 // CHECK-NEXT: return
 func.func @rectifier(%x: f32) -> f32 {

@@ -132,3 +132,9 @@ spirv.func @f() "None" attributes {linkage_attributes = #spirv.linkage_attribute
   spirv.Return
 }
 spirv.EntryPoint "Kernel" @f
+
+// -----
+// A cooperative matrix belongs to a subgroup or a workgroup here too.
+// EXPECT: error must be Subgroup or Workgroup
+// BODY
+%m = spirv.Undef : !spirv.coopmatrix<8x8xi32, QueueFamily, MatrixAcc>

@@ -128,6 +128,8 @@ fn expansion<'t>(kind: OpKind, operands: &[Term<'t>], width: u32) -> Result<Term
             let halves = double_product(x.in_word(spare), y.in_word(spare), width, spare);
             return Ok(halves.iter().map(|half| half.truncated(held)).collect());
         }
+        // NVIDIA's compiler narrows a plain count again, and then counts a sign extension too.
+        math::CTPOP if width < 32 && !x.is_opencl() => count_ones(x.in_word(spare) | 1 << 31) - 1,
         math::CTPOP => count_ones(x.in_word(spare)),
         math::CTLZ => {
             let word = x.in_word(spare);

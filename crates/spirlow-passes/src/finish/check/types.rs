@@ -44,9 +44,7 @@ pub(super) fn check(facts: Facts<'_>, ty: Type) -> Result<()> {
                 bail!(HERE, "the elements of '{spelled}' have no size, as they end in a runtime array");
             }
         }
-        TypeKind::CooperativeMatrix(matrix)
-            if !matches!(matrix.scope, Scope::Subgroup | Scope::Workgroup) =>
-        {
+        TypeKind::CooperativeMatrix(matrix) if !matches!(matrix.scope, Scope::Subgroup | Scope::Workgroup) => {
             bail!(HERE, "the scope of '{spelled}' must be Subgroup or Workgroup");
         }
         TypeKind::CooperativeMatrix(matrix) if matrix.element == Type::I1 => {
