@@ -125,3 +125,11 @@ fn no_prefix_of_a_file_panics() {
         reprint(&text[..end], LENIENT).ok();
     }
 }
+
+#[test]
+fn an_older_name_does_not_replace_todays() {
+    let text = "%v = ub.poison : vector<2xf32>
+        %x = \"vector.extract\"(%v) {position = [1], static_position = array<i64: 0>} : (vector<2xf32>) -> f32";
+    let printed = reprint(text, STRICT).unwrap();
+    assert!(printed.contains("[0] {position = [1]} : f32"), "{printed}");
+}

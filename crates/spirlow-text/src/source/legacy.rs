@@ -83,6 +83,7 @@ fn upgrade_op(b: &mut Builder<'_>, state: &mut OpState) -> bool {
 /// Lists were arrays of integers, and some had another name.
 fn dense_lists(b: &Builder<'_>, state: &mut OpState, renaming: Option<(&str, Name)>) {
     let (cx, slots) = (b.cx, row(state.kind).map_or(&[][..], |row| row.attrs));
+    let renaming = renaming.filter(|&(_, new)| state.attr(new).is_none());
     for (name, attr) in &mut state.attrs {
         if let Some((_, new)) = renaming.filter(|(old, _)| *old == cx.text(*name)) {
             *name = new;
