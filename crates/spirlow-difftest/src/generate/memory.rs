@@ -150,7 +150,15 @@ impl Generator<'_> {
         let ((row, row_type), ty) = (self.own_row(lane), format!("memref<{COLUMNS}x{}>", lane.name()));
         let scratch = self.op(Ty::scalar(lane), format_args!("memref.alloca() : {ty}"));
         self.line(format_args!("memref.copy {row}, {scratch} : {row_type} to {ty}"));
-        self.as_view(scratch, &ty);
+        let copy = self.as_view(scratch, &ty);
+        // A choice between two buffers, which hold the same until one is written.
+        if self.random.one_in(2) {
+            let (row, condition, memref) = (self.as_view(row, &row_type), self.pick(BOOL), copy.ty());
+            let value = self.op(copy.value.ty, format_args!("arith.select {condition}, {copy}, {row} : {memref}"));
+            let (index, stored) = (self.index_into(View { value }), self.pick(value.ty));
+            self.line(format_args!("memref.store {stored}, {value}[{index}] : {memref}"));
+            self.offer_view(View { value });
+        }
     }
 
     /// A column of the row seen as two by three.
