@@ -133,3 +133,12 @@ fn an_older_name_does_not_replace_todays() {
     let printed = reprint(text, STRICT).unwrap();
     assert!(printed.contains("[0] {position = [1]} : f32"), "{printed}");
 }
+
+#[test]
+fn an_inferred_pointer_is_one_that_can_be_written() {
+    let text = "!record = !spirv.ptr<!spirv.struct<(vector<5xf32>)>, Private>
+        %record = spirv.Undef : !record
+        %first = spirv.Constant 0 : i32
+        %member = spirv.AccessChain %record[%first] : !record, i32";
+    assert!(reprint(text, STRICT).unwrap_err().contains("unlike 'vector<5xf32>'"));
+}

@@ -272,5 +272,5 @@ fn chain_type(p: &Parser<'_>, state: &OpState, first_index: usize) -> Result<Typ
         };
         ty = part;
     }
-    Ok(cx.pointer_type(ty, class))
+    Ok(cx.pointer_type(super::types::as_element(p, state.loc, ty)?, class))
 }

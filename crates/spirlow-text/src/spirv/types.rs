@@ -28,9 +28,13 @@ pub(crate) fn parse_type(p: &mut Parser<'_>, mnemonic: &str) -> Result<Type> {
     Ok(p.cx.intern_type(kind))
 }
 
-/// A type that a SPIR-V type may be made of.
 fn element(p: &mut Parser<'_>) -> Result<Type> {
     let (loc, ty) = (p.loc(), p.ty()?);
+    as_element(p, loc, ty)
+}
+
+/// Refuses a type that no pointer or array may be made of. A struct may be made of any, as in LLVM.
+pub(super) fn as_element(p: &Parser<'_>, loc: spirlow_ir::Loc, ty: Type) -> Result<Type> {
     let spelled = spell_type(p.cx, ty);
     match p.cx.ty(ty) {
         TypeKind::Int { width: 1 | 8 | 16 | 32 | 64, .. }
