@@ -25,15 +25,13 @@ pub struct Binary {
     version: Version,
 }
 
-/// What an instruction says before its inputs, and where those are.
+/// Where an instruction is. It is small, since touching fresh memory is much of the time that decoding takes.
 #[derive(Clone, Copy)]
 struct Head {
-    grammar: &'static grammar::Instruction,
     op: Op,
     offset: u32,
-    ty: u32,
-    id: u32,
-    inputs: (u32, u32),
+    has_type: bool,
+    has_id: bool,
 }
 
 /// Instructions by their index plus one, so that zeros mean none.
@@ -158,9 +156,22 @@ impl Binary {
 
     #[inline(always)]
     pub(crate) fn at(&self, index: usize) -> Instruction<'_> {
-        let Head { grammar, op, offset, ty, id, inputs: (start, end) } = self.heads[index];
-        let (inputs, kinds) = (&self.words[start as usize..end as usize], &self.kinds[start as usize..end as usize]);
-        Instruction { index, offset: offset as usize, grammar, ty, id, inputs, kinds, op }
+        let Head { op, offset, has_type, has_id } = self.heads[index];
+        let (offset, first) = (offset as usize, self.words[offset as usize]);
+        let grammar = grammar::instruction(first as u16).expect("the opcode was checked");
+        let (start, end) = (offset + 1 + usize::from(has_type) + usize::from(has_id), offset + (first >> 16) as usize);
+        let ty = if has_type { self.words[offset + 1] } else { 0 };
+        let id = if has_id { self.words[start - 1] } else { 0 };
+        Instruction {
+            index,
+            offset,
+            grammar,
+            ty,
+            id,
+            inputs: &self.words[start..end],
+            kinds: &self.kinds[start..end],
+            op,
+        }
     }
 
     /// As [`Instruction::op`].
@@ -256,8 +267,7 @@ impl Reader {
     #[inline]
     fn operands(&mut self, instruction: &'static grammar::Instruction, words: Range<usize>) -> Result<()> {
         let op = op_of(instruction.opcode);
-        let inputs = (words.start as u32 + 1, words.end as u32);
-        let mut head = Head { grammar: instruction, op, offset: words.start as u32, ty: 0, id: 0, inputs };
+        let mut head = Head { op, offset: words.start as u32, has_type: false, has_id: false };
         let number = self.binary.heads.len() as u32 + 1;
         let (mut operands, mut at) = (instruction.operands(), words.start + 1);
         let Binary { words: all, kinds, ids, .. } = &mut self.binary;
@@ -274,9 +284,9 @@ impl Reader {
                         if std::mem::replace(&mut id[DEFINITION], number) != 0 {
                             bail!(Loc::at(at), "the id %{word} is defined twice");
                         }
-                        (head.id, head.inputs.0) = (word, at as u32 + 1);
+                        head.has_id = true;
                     } else {
-                        head.ty = if operand.kind == Kind::IdResultType { word } else { head.ty };
+                        head.has_type |= operand.kind == Kind::IdResultType;
                         note_use(id, number, at, &mut self.early);
                     }
                 }
