@@ -9,7 +9,7 @@ use spirlow::{Api, Binary, BuiltinMap, Module, Options};
 use crate::args::{self, CompileOptions, Emit};
 use crate::failure::{Failure, Result};
 use crate::input::{Input, InputName};
-use crate::output;
+use crate::{output, restart};
 
 /// A parsed input with the options to compile it by.
 pub struct Job {
@@ -90,6 +90,7 @@ fn check_paths(args: &args::Compile) -> Result {
 }
 
 pub fn main(args: &args::Compile) -> Result {
+    restart::for_large_input(&args.file);
     check_paths(args)?;
     let Job { name, options, module, .. } = Job::new(Input::read(&args.file)?, &args.options)?;
     let refuse = |error| name.refuse(error);

@@ -10,6 +10,7 @@ mod llvm_tool;
 mod npy;
 mod opt;
 mod output;
+mod restart;
 mod run;
 mod table;
 mod translate;

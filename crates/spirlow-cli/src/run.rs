@@ -11,11 +11,10 @@ use crate::compile::{Job, read_binary};
 use crate::failure::{Failure, Result};
 use crate::input::Input;
 use crate::table::printable;
-use crate::{args, npy, output};
+use crate::{args, npy, output, restart};
 
 pub fn main(args: &args::Run) -> Result {
-    #[cfg(unix)]
-    restart_with_pocl_setting();
+    restart::for_pocl();
     let (device, binary) = open_and_compile(args)?;
     let kernel = choose_kernel(&binary.reflection, args.kernel.as_deref())?;
     let values = args.arguments.iter().enumerate().map(|(index, argument)| read_value(index, argument));
@@ -34,18 +33,6 @@ pub fn main(args: &args::Run) -> Result {
     timing.map_or(Ok(()), |timing| {
         output::print(&format!("{} on {}: {timing}\n", printable(&kernel.name), device.info().name))
     })
-}
-
-/// PoCL 7.1 repeats a load after a barrier, though the memory may have changed. Only this variable stops it, and safe
-/// Rust can set a variable only for a new program. If that fails, the run goes on without it.
-#[cfg(unix)]
-fn restart_with_pocl_setting() {
-    use std::os::unix::process::CommandExt;
-
-    const SETTING: &str = "POCL_PREGION_VALUE_REMAT";
-    if let (None, Ok(program)) = (std::env::var_os(SETTING), std::env::current_exe()) {
-        let _ = std::process::Command::new(program).args(std::env::args_os().skip(1)).env(SETTING, "0").exec();
-    }
 }
 
 fn open_and_compile(args: &args::Run) -> Result<(Device, Binary)> {
