@@ -40,7 +40,7 @@ pub fn write_all(outputs: &[(&Path, &[u8])]) -> Result {
         }
     }
     for (temporary, file) in staged {
-        temporary.persist(&file).map_err(|refusal| failed(&file, refusal.error))?;
+        replace(&file, temporary).map_err(|error| failed(&file, error))?;
     }
     Ok(())
 }
@@ -92,11 +92,21 @@ fn stage(file: &Path, permissions: Option<fs::Permissions>, contents: &[u8]) -> 
         // Some file systems have no permissions to keep.
         temporary.as_file().set_permissions(permissions).ok();
     }
-    // With its blocks in place, ext4 need not flush the file before it replaces another. A full disk shows below.
-    #[cfg(target_os = "linux")]
-    rustix::fs::fallocate(temporary.as_file(), rustix::fs::FallocateFlags::empty(), 0, contents.len() as u64).ok();
     temporary.as_file_mut().write_all(contents)?;
     Ok(temporary)
+}
+
+fn replace(file: &Path, temporary: NamedTempFile) -> io::Result<()> {
+    // Renaming over a file makes ext4 wait for the disk, for longer than a small kernel takes. Swapping does not, and
+    // the old file then goes with `temporary`.
+    #[cfg(target_os = "linux")]
+    {
+        use rustix::fs::{CWD, RenameFlags, renameat_with};
+        if renameat_with(CWD, temporary.path(), CWD, file, RenameFlags::EXCHANGE).is_ok() {
+            return Ok(());
+        }
+    }
+    temporary.persist(file).map(drop).map_err(|refusal| refusal.error)
 }
 
 fn stream(path: &Path, contents: &[u8]) -> io::Result<()> {
