@@ -1,7 +1,6 @@
 //! `spirlow compile`, and the compiling that `run` and `inspect` share.
 
 use std::io::IsTerminal;
-use std::mem::ManuallyDrop;
 use std::path::Path;
 
 use spirlow::{Api, Binary, BuiltinMap, Module, Options};
@@ -11,28 +10,53 @@ use crate::failure::{Failure, Result};
 use crate::input::{Input, InputName};
 use crate::{output, restart};
 
-/// A parsed input with the options to compile it by.
+/// An input with the options to compile it by.
 pub struct Job {
-    pub name: InputName,
-    pub api: Api,
+    name: InputName,
+    text: String,
     pub options: Options,
-    module: Module,
 }
 
 impl Job {
     pub fn new(input: Input, flags: &CompileOptions) -> Result<Self> {
         let (name, text) = input.into_text()?;
-        let mut options = options(flags);
-        let module = Module::parse_for(text, &options).map_err(|error| name.refuse(error))?;
-        let api = module.target(&options).map_err(|error| name.refuse(error))?.api();
+        let mut job = Self { name, text, options: options(flags) };
         if let Some(map) = &flags.memory_map {
-            options = with_memory_map(options, map, api)?;
+            job.options = job.with_memory_map(map)?;
         }
-        Ok(Self { name, api, options, module })
+        Ok(job)
     }
 
-    pub fn compile(self) -> Result<Binary> {
-        self.module.compile(&self.options).map_err(|error| self.name.refuse(error))
+    /// The API that it compiles for, which the input may decide.
+    pub fn api(&self) -> Result<Api> {
+        Ok(self.blame(self.parse()?.target(&self.options))?.api())
+    }
+
+    pub fn compile(&self) -> Result<Binary> {
+        self.blame(spirlow::compile(&self.text, &self.options))
+    }
+
+    fn parse(&self) -> Result<Module> {
+        self.blame(Module::parse_for(&self.text, &self.options))
+    }
+
+    fn blame<T>(&self, outcome: std::result::Result<T, spirlow::Error>) -> Result<T> {
+        outcome.map_err(|error| self.name.refuse(error))
+    }
+
+    fn with_memory_map(&self, map: &Path) -> Result<Options> {
+        let options = self.options.clone();
+        if let Some(builtin) = map.to_str().and_then(BuiltinMap::named) {
+            return Ok(options.memory_map(builtin));
+        }
+        if map.extension().is_none() && map != "-" && !map.exists() {
+            let map = map.display();
+            return Err(Failure::Usage(format!(
+                "--memory-map takes vulkan, opencl, extended or a TOML file, not '{map}'"
+            )));
+        }
+        let (api, (name, text)) = (self.api()?, Input::read(map)?.into_text()?);
+        Ok(options.memory_map(spirlow::memory_map_from_toml(&text, api).map_err(|error| name.refuse(error))?))
     }
 }
 
@@ -52,18 +76,6 @@ fn options(flags: &CompileOptions) -> Options {
     let options = set(options, flags.module.clone(), Options::module);
     let options = set(options, flags.workgroup_size, Options::workgroup_size);
     set(set(options, scalars, Options::scalars), index_width, Options::index_width)
-}
-
-fn with_memory_map(options: Options, map: &Path, api: Api) -> Result<Options> {
-    if let Some(builtin) = map.to_str().and_then(BuiltinMap::named) {
-        return Ok(options.memory_map(builtin));
-    }
-    if map.extension().is_none() && map != "-" && !map.exists() {
-        let map = map.display();
-        return Err(Failure::Usage(format!("--memory-map takes vulkan, opencl, extended or a TOML file, not '{map}'")));
-    }
-    let (name, text) = Input::read(map)?.into_text()?;
-    Ok(options.memory_map(spirlow::memory_map_from_toml(&text, api).map_err(|error| name.refuse(error))?))
 }
 
 /// The binary that a file holds, which no compiler option can change.
@@ -92,23 +104,23 @@ fn check_paths(args: &args::Compile) -> Result {
 pub fn main(args: &args::Compile) -> Result {
     restart::for_large_input(&args.file);
     check_paths(args)?;
-    let Job { name, options, module, .. } = Job::new(Input::read(&args.file)?, &args.options)?;
-    let refuse = |error| name.refuse(error);
-    // The process is about to end, which frees the module faster than dropping it would.
-    let module = ManuallyDrop::new(module.lower(&options).map_err(refuse)?);
+    let job = Job::new(Input::read(&args.file)?, &args.options)?;
     if args.emit == Emit::Spv && args.reflect.is_none() {
-        let words = module.encode().map_err(refuse)?;
-        return output::write(
-            &args.output,
-            &words.into_iter().map(u32::to_le_bytes).collect::<Vec<_>>().into_flattened(),
-        );
+        let mut words = job.blame(spirlow::internal::compile_and_leak(&job.text, &job.options))?;
+        words.iter_mut().for_each(|word| *word = word.to_le());
+        return output::write(&args.output, bytemuck::cast_slice(&words));
     }
 
-    let binary = module.to_binary().map_err(refuse)?;
-    let result = match args.emit {
-        Emit::Spv => binary.to_bytes(),
-        Emit::Mlir => module.to_string().into_bytes(),
-        Emit::Asm => binary.disassemble().map_err(refuse)?.into_bytes(),
+    let (result, binary) = match args.emit {
+        Emit::Spv => job.compile().map(|binary| (binary.to_bytes(), binary))?,
+        Emit::Asm => {
+            let binary = job.compile()?;
+            (job.blame(binary.disassemble())?.into_bytes(), binary)
+        }
+        Emit::Mlir => {
+            let module = job.blame(job.parse()?.lower(&job.options))?;
+            (module.to_string().into_bytes(), job.blame(module.to_binary())?)
+        }
     };
     let reflection = args.reflect.as_deref().map(|path| (path, binary.reflection.to_json()));
     let mut outputs = vec![(args.output.as_path(), &result[..])];

@@ -42,7 +42,7 @@ fn open_and_compile(args: &args::Run) -> Result<(Device, Binary)> {
         return Ok((Device::open(binary.reflection.api, args.device.as_deref())?, binary));
     }
     let mut job = Job::new(input, &args.options)?;
-    let device = Device::open(job.api, args.device.as_deref())?;
+    let device = Device::open(job.api()?, args.device.as_deref())?;
     job.options = job.options.device(device.info().profile.clone());
     Ok((device, job.compile()?))
 }

@@ -108,10 +108,11 @@ impl Binary {
         if !rest.is_empty() {
             bail!(Loc::at(chunks.len()), "the binary is truncated: it ends in the middle of a word");
         }
-        Self::check(words)
+        Self::from_words(words)
     }
 
-    fn check(words: Vec<u32>) -> Result<Self> {
+    /// Reads words in this machine's order, whose magic number is taken for granted.
+    pub fn from_words(words: Vec<u32>) -> Result<Self> {
         let Some(&[_, version, _, bound, _]) = words.first_chunk::<HEADER_WORDS>() else {
             bail!(Loc::at(words.len()), "the binary is truncated: it ends inside its header");
         };
@@ -136,6 +137,15 @@ impl Binary {
     /// All words, the header included, in this machine's order.
     pub fn words(&self) -> &[u32] {
         &self.words
+    }
+
+    /// The kind of operand that each word is a part of.
+    pub(crate) fn kinds(&self) -> &[Kind] {
+        &self.kinds
+    }
+
+    pub(crate) fn bound(&self) -> usize {
+        self.ids.len()
     }
 
     pub fn into_words(self) -> Vec<u32> {

@@ -7,7 +7,9 @@ mod correspondence;
 mod decode;
 mod encode;
 mod limit;
+mod link;
 
 pub use binary::{Binary, Instruction};
 pub use decode::{Fits, decode};
 pub use encode::encode;
+pub use link::Linker;

@@ -101,6 +101,8 @@ pub struct Ir {
     vacant: Vec<Op>,
     made: KindSet,
     has_graphs: bool,
+    /// Stands in for [`limits::OPS`].
+    op_limit: Option<usize>,
 }
 
 fn present(index: u32) -> Option<u32> {
@@ -109,6 +111,11 @@ fn present(index: u32) -> Option<u32> {
 
 /// Ops.
 impl Ir {
+    /// An arena that [`Ir::check_size`] holds to fewer ops than usual.
+    pub fn with_op_limit(limit: usize) -> Self {
+        Self { op_limit: Some(limit), ..Self::default() }
+    }
+
     /// How many ops take up room, in the program or not.
     pub fn op_count(&self) -> usize {
         self.ops.len()
@@ -117,8 +124,9 @@ impl Ir {
     /// Refuses more ops than [`limits::OPS`]. Whatever makes ops without bound calls it as it goes.
     #[inline]
     pub fn check_size(&self, loc: Loc) -> Result<()> {
-        if self.ops.len() > limits::OPS {
-            bail!(loc, "the module grows past the limit of {} ops here", limits::OPS);
+        let limit = self.op_limit.unwrap_or(limits::OPS);
+        if self.ops.len() > limit {
+            bail!(loc, "the module grows past the limit of {limit} ops here");
         }
         Ok(())
     }

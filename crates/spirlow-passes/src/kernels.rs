@@ -10,7 +10,7 @@ use spirv::{ExecutionMode, ExecutionModel};
 use crate::emit::known_int;
 use crate::signature;
 
-pub(crate) fn is_kernel(ir: &Ir, op: Op) -> bool {
+pub fn is_kernel(ir: &Ir, op: Op) -> bool {
     let marks = [Name::GPU_KERNEL, Name::KERNEL, Name::SPIRV_ENTRY_POINT_ABI];
     ir.attrs(op).iter().any(|entry| marks.contains(&entry.0)) && ir.attr(op, Name::FUNCTION_TYPE).is_some()
 }

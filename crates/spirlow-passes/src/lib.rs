@@ -19,5 +19,6 @@ mod rewrite;
 mod signature;
 
 pub use environment::implied_target;
+pub use kernels::is_kernel;
 pub use map_spaces::map_spaces;
 pub use pipeline::{Compiled, Options, compile, select_module};

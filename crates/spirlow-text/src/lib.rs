@@ -16,7 +16,7 @@ mod tests;
 use spirlow_ir::{Op, Result};
 
 use parser::{OpState, Parser};
-pub use parser::{ParseOptions, parse, parse_attribute};
+pub use parser::{ParseOptions, Window, parse, parse_attribute};
 use printer::Printer;
 pub use printer::{PrintOptions, print};
 

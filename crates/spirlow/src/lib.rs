@@ -53,6 +53,7 @@ mod error;
 mod map_file;
 mod module;
 mod options;
+mod parts;
 mod reflect;
 pub mod reflection;
 mod unit;
@@ -74,21 +75,35 @@ pub use crate::reflection::{Reflection, ScalarType};
 
 /// Compiles the `gpu.module` or `spirv.module` in `text`, whatever host code is around it.
 ///
+/// A module of many kernels is spread over up to four threads. The result does not depend on their number.
+///
 /// ```
 /// let error = spirlow::compile("gpu.module @m {\n  gpu.func @k(%x: f33)", &spirlow::Options::new()).unwrap_err();
 /// assert_eq!(error.span().map(|span| span.line), Some(2));
 /// eprint!("{}", error.report("kernel.mlir"));
 /// ```
 pub fn compile(text: &str, options: &Options) -> Result<Binary, Error> {
-    let compiled = unit::Unit::parse(text, options).and_then(|mut unit| {
-        unit.lower(options)?;
-        unit.to_binary()
-    });
+    let compiled = match parts::compile(text, options) {
+        Some((words, signatures)) => unit::reflected(words, &signatures),
+        None => unit::Unit::lowered(text, options).and_then(|unit| unit.to_binary()),
+    };
     compiled.map_err(|refusal| refusal.locate(error::Source::Text(text)))
 }
 
 /// For Spirlow's own command line, which works on the IR. It is no part of the API.
 #[doc(hidden)]
 pub mod internal {
+    use std::mem::ManuallyDrop;
+
     pub use crate::error::{Source, locate};
+    use crate::{Error, Options, parts, unit::Unit};
+
+    /// The words of [`compile`](crate::compile), for a process that is about to end: its end frees the IR faster.
+    pub fn compile_and_leak(text: &str, options: &Options) -> Result<Vec<u32>, Error> {
+        let words = match parts::compile(text, options) {
+            Some((words, _)) => Ok(words),
+            None => Unit::lowered(text, options).and_then(|unit| ManuallyDrop::new(unit).encode()),
+        };
+        words.map_err(|refusal| refusal.locate(Source::Text(text)))
+    }
 }

@@ -5,12 +5,13 @@ use std::borrow::Cow;
 use spirlow_dialects::{builtin, family, gpu, spv};
 use spirlow_ir::{Context, Diagnostic, Ir, Loc, Op, OpKind};
 use spirlow_passes::Compiled;
-use spirlow_text::{ParseOptions, PrintOptions};
+use spirlow_text::{ParseOptions, PrintOptions, Window};
 use spirlow_verify::Strictness;
 
 use crate::device::newest_target;
 use crate::error::{Source, locate};
-use crate::{Binary, Error, ErrorKind, IndexWidth, MemorySpaceMap, Options, ScalarType, Scalars, Target, reflect};
+use crate::reflect::source::{Signature, add_arguments};
+use crate::{Binary, Error, ErrorKind, IndexWidth, MemorySpaceMap, Options, ScalarType, Scalars, Target};
 
 /// A diagnostic, and the step that raised it.
 pub struct Refusal(ErrorKind, Diagnostic);
@@ -52,6 +53,15 @@ fn drop_host_code(ir: &mut Ir, module: Op) {
     }
 }
 
+/// Pairs words that we wrote with their reflection.
+pub fn reflected(words: Vec<u32>, signatures: &[Signature]) -> Result<Binary> {
+    let mut binary = Binary::from_words(words).map_err(|error| {
+        Refusal(ErrorKind::Encode, Diagnostic::error(Loc::UNKNOWN, error.message()).within("in the encoded module"))
+    })?;
+    add_arguments(&mut binary.reflection, signatures);
+    Ok(binary)
+}
+
 impl Unit {
     pub fn new(cx: Context, ir: Ir, root: Op) -> Self {
         Self { cx, ir, root, compiled: None, is_skimmed: false }
@@ -69,6 +79,24 @@ impl Unit {
             let skimmed = read(true)?;
             if skimmed.ir.holds(skimmed.root, is_device_module) { Ok(skimmed) } else { Err(refusal) }
         })
+    }
+
+    pub fn lowered(text: &str, options: &Options) -> Result<Self> {
+        let mut unit = Self::parse(text, options)?;
+        unit.lower(options)?;
+        Ok(unit)
+    }
+
+    /// The text with only a window of its device module, if that holds kernels and nothing else.
+    pub fn parse_kernels(text: &str, options: &Options, window: &Window, op_limit: usize) -> Option<Self> {
+        let (cx, mut ir) = (Context::new(), Ir::with_op_limit(op_limit));
+        let reading = ParseOptions { window: Some(window), ..ParseOptions::default() };
+        let root = spirlow_text::parse(&cx, &mut ir, text, &reading).ok()?;
+        let unit = Self::new(cx, ir, root);
+        let (ir, module) = (&unit.ir, unit.select(options).ok()?);
+        let is_window = ir.kind(module) == gpu::MODULE && ir.loc(*ir.children(module).first()?) == window.loc();
+        let is_kernel = |&op: &Op| ir.kind(op) == gpu::FUNC && spirlow_passes::is_kernel(ir, op);
+        (is_window && ir.children(module).iter().all(is_kernel)).then_some(unit)
     }
 
     pub fn decode(bytes: &[u8]) -> Result<Self> {
@@ -155,15 +183,15 @@ impl Unit {
         spirlow_codec::encode(&self.cx, &self.ir, module).map_err(during(ErrorKind::Encode))
     }
 
+    /// Those of the kernels that were lowered.
+    pub fn signatures(&self) -> Vec<Signature> {
+        let Some(Compiled { kernels, index_width, .. }) = &self.compiled else { return Vec::new() };
+        let index_type = if *index_width == 64 { ScalarType::I64 } else { ScalarType::I32 };
+        kernels.iter().map(|kernel| Signature::of(&self.cx, kernel, index_type)).collect()
+    }
+
     pub fn to_binary(&self) -> Result<Binary> {
-        let mut binary = Binary::from_words(self.encode()?).map_err(|error| {
-            Refusal(ErrorKind::Encode, Diagnostic::error(Loc::UNKNOWN, error.message()).within("in the encoded module"))
-        })?;
-        if let Some(Compiled { kernels, index_width, .. }) = &self.compiled {
-            let index_type = if *index_width == 64 { ScalarType::I64 } else { ScalarType::I32 };
-            reflect::source::add_arguments(&mut binary.reflection, &self.cx, kernels, index_type);
-        }
-        Ok(binary)
+        reflected(self.encode()?, &self.signatures())
     }
 
     /// The custom form relies on what the verifier checks, so a module that fails it is printed in the generic form.

@@ -11,7 +11,7 @@ mod function;
 mod globals;
 mod graph;
 mod instruction;
-mod output;
+pub(crate) mod output;
 mod types;
 
 use rustc_hash::FxHashMap;

@@ -8,13 +8,13 @@ use spirv::Op;
 use crate::binary::HEADER_WORDS;
 use crate::limit;
 
-pub(super) type Id = u32;
+pub(crate) type Id = u32;
 /// The operands of one instruction.
-pub(super) type Words = SmallVec<[u32; 12]>;
+pub(crate) type Words = SmallVec<[u32; 12]>;
 
 /// The parts of a module, in the order that the specification gives them.
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
-pub(super) enum Section {
+pub(crate) enum Section {
     Capabilities,
     Extensions,
     Imports,
@@ -66,7 +66,7 @@ impl Section {
 }
 
 #[derive(Default)]
-pub(super) struct Output {
+pub(crate) struct Output {
     sections: [Vec<u32>; Section::Variables as usize + 1],
     last_id: Id,
 }

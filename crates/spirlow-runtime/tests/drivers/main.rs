@@ -8,6 +8,7 @@ mod lanes;
 mod launch;
 mod lowering;
 mod memory;
+mod parts;
 
 use harness::Suite;
 
@@ -18,6 +19,7 @@ fn main() -> std::process::ExitCode {
     launch::add(&mut suite);
     lowering::add(&mut suite);
     memory::add(&mut suite);
+    parts::add(&mut suite);
     lanes::add(&mut suite);
     suite.run()
 }

@@ -19,6 +19,7 @@ mod regions;
 mod resources;
 mod types;
 mod values;
+mod window;
 
 use spirlow_dialects::builtin;
 use spirlow_ir::{Attr, Block, Context, Ir, Loc, Name, NewOp, Op, Result, bail, limits};
@@ -27,6 +28,7 @@ pub(crate) use affine::AffineInputs;
 pub(crate) use ops::OpState;
 pub(crate) use regions::Argument;
 pub(crate) use values::{Operand, Operands};
+pub use window::Window;
 
 use crate::plan::Plans;
 
@@ -47,6 +49,8 @@ pub struct ParseOptions<'a> {
     pub no_implicit_module: bool,
     /// Keeps `dense_resource` attributes as they are written. Otherwise they become the elements that they name.
     pub keep_resources: bool,
+    /// Reads only these ops of their block. It does not go with `lenient_host`.
+    pub window: Option<&'a Window>,
 }
 
 pub(crate) struct Parser<'a> {
@@ -65,6 +69,8 @@ pub(crate) struct Parser<'a> {
     familiar: familiar::Familiar<'a>,
     resources: resources::Resources<'a>,
     host: host::Host,
+    /// Until its block is reached.
+    window: Option<&'a Window>,
     /// The dialect of ops that are named without one.
     default_dialect: &'static str,
     region_depth: usize,
@@ -116,6 +122,7 @@ impl<'a> Parser<'a> {
             familiar: familiar::Familiar::new(),
             resources: Default::default(),
             host: host::Host::new(options.lenient_host),
+            window: options.window,
             default_dialect: "builtin",
             region_depth: 0,
             open_structs: Vec::new(),

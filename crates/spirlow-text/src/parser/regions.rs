@@ -70,6 +70,7 @@ impl Parser<'_> {
 
     fn blocks(&mut self, region: Region, arguments: &[Argument]) -> Result<()> {
         let mut current = self.entry_block(region, arguments)?;
+        self.window(current)?;
         loop {
             match (self.peek(), current) {
                 (b'}', _) => break,

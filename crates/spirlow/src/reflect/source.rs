@@ -7,21 +7,34 @@ use spirv::StorageClass;
 
 use crate::reflection::{Access, Argument, ArgumentKind, Element, Extent, Reflection, ScalarType, Slot};
 
-/// Replaces what the words told about the arguments of each kernel that had arguments in the source.
-pub fn add_arguments(reflection: &mut Reflection, cx: &Context, kernels: &[interface::Kernel], index_type: ScalarType) {
-    let written = kernels.iter().filter(|kernel| !kernel.arguments.is_empty());
-    let written: FxHashMap<&str, _> = written.map(|kernel| (cx.text(kernel.name), kernel)).collect();
-    for kernel in &mut reflection.kernels {
-        let Some(written) = written.get(kernel.name.as_str()) else { continue };
-        kernel.arguments = arguments(cx, written, index_type);
-        // The host fills these even where the kernel reads none of them.
-        let places = written.arguments.iter().map(|it| it.place).chain(written.open_values.iter().map(|it| it.place));
+pub struct Signature {
+    pub name: String,
+    arguments: Vec<Argument>,
+    /// The host fills these even where the kernel reads none of them.
+    push_constant_bytes: u32,
+}
+
+impl Signature {
+    pub fn of(cx: &Context, kernel: &interface::Kernel, index_type: ScalarType) -> Self {
+        let places = kernel.arguments.iter().map(|it| it.place).chain(kernel.open_values.iter().map(|it| it.place));
         let ends = places.map(|place| match place {
             Place::PushConstant { offset, size } => offset.saturating_add(size),
             Place::Address { offset } => offset.saturating_add(8),
             _ => 0,
         });
-        kernel.push_constant_bytes = ends.fold(kernel.push_constant_bytes, u32::max).saturating_add(3) & !3;
+        let (name, arguments) = (cx.text(kernel.name).to_owned(), arguments(cx, kernel, index_type));
+        Self { name, arguments, push_constant_bytes: ends.max().unwrap_or(0) }
+    }
+}
+
+/// Replaces what the words told about the arguments of each kernel that had arguments in the source.
+pub fn add_arguments(reflection: &mut Reflection, signatures: &[Signature]) {
+    let written = signatures.iter().filter(|kernel| !kernel.arguments.is_empty());
+    let written: FxHashMap<&str, _> = written.map(|kernel| (kernel.name.as_str(), kernel)).collect();
+    for kernel in &mut reflection.kernels {
+        let Some(written) = written.get(kernel.name.as_str()) else { continue };
+        kernel.arguments.clone_from(&written.arguments);
+        kernel.push_constant_bytes = kernel.push_constant_bytes.max(written.push_constant_bytes).saturating_add(3) & !3;
     }
 }
 
