@@ -8,7 +8,7 @@ use spirlow::{Api, Binary, BuiltinMap, Module, Options};
 use crate::args::{self, CompileOptions, Emit};
 use crate::failure::{Failure, Result};
 use crate::input::{Input, InputName};
-use crate::{output, restart};
+use crate::output;
 
 /// An input with the options to compile it by.
 pub struct Job {
@@ -102,7 +102,6 @@ fn check_paths(args: &args::Compile) -> Result {
 }
 
 pub fn main(args: &args::Compile) -> Result {
-    restart::for_large_input(&args.file);
     check_paths(args)?;
     let job = Job::new(Input::read(&args.file)?, &args.options)?;
     if args.emit == Emit::Spv && args.reflect.is_none() {
