@@ -36,6 +36,8 @@ enum Task {
     Bench(Forwarded),
     /// Time the emitted code beside hand-written GLSL, on a Vulkan device
     Twins(Forwarded),
+    /// Regenerate the order of functions that lets the program start quickly; needs valgrind
+    LinkOrder,
     /// Compare random kernels on Vulkan, on OpenCL and in a reference interpreter
     Difftest(Forwarded),
     /// Plant five faults in the lowering, one at a time, and show that `difftest` catches each
@@ -80,6 +82,7 @@ fn main() -> ExitCode {
         Task::Tools { env: true } => tools::print_environment(),
         Task::Bench(Forwarded { arguments }) => bench::compiler(&arguments),
         Task::Twins(Forwarded { arguments }) => bench::twins(&arguments),
+        Task::LinkOrder => bench::link_order(),
         Task::Difftest(Forwarded { arguments }) => difftest::run(&arguments),
         Task::Plant => difftest::plant(),
         Task::Fuzz { targets, seconds } => fuzz::run(&targets, seconds),
