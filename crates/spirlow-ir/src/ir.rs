@@ -312,12 +312,6 @@ impl Ir {
             .map_or(&[], |links| &self.successors[links.successors.range()])
     }
 
-    pub fn successors_mut(&mut self, op: Op) -> &mut [Block] {
-        self.links
-            .get(self.ops[op.index()].links as usize)
-            .map_or(&mut [], |links| &mut self.successors[links.successors.range()])
-    }
-
     /// Each successor of a verified branch, with the values that it is passed. These are the trailing operands.
     pub fn edges(&self, op: Op) -> impl Iterator<Item = (Block, &[Value])> {
         let passed: usize = self.successors(op).iter().map(|&block| self.args(block).len()).sum();

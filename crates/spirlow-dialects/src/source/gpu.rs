@@ -122,8 +122,6 @@ const DEPENDENCIES: Slot = Slot::new("async_dependencies", TOKEN).variadic();
 const NEW_TOKEN: Slot = Slot::new("async_token", TOKEN).optional();
 const SHARED_BYTES: Slot = fixed("dynamic_shared_memory_size", Type::I32).optional();
 
-/// The slot of the workgroup's first size in `gpu.launch` and `gpu.launch_func`.
-pub const BLOCK_SIZE_SLOT: usize = 4;
 /// The slot of the kernel's arguments in `gpu.launch_func`.
 pub const KERNEL_OPERANDS_SLOT: usize = 11;
 

@@ -24,8 +24,6 @@ pub const ARGUMENTS: &str = "arguments";
 /// types of its own dialect, but carries those of another.
 pub const TYPE: &str = "spirlow.type";
 
-/// On a terminator: the `OpSelectionMerge` or `OpLoopMerge` that a block outside any region op declares.
-pub const MERGE: &str = "spirlow.merge";
 /// On `spirv.GlobalVariable`: a constant, `unit` for zeros, or the symbol of a [`Global`].
 pub const INITIALIZER: &str = "spirlow.initializer";
 /// On `spirv.module`: only structs that say so are `Block`s.
