@@ -149,6 +149,9 @@ impl Plan {
         };
         match (argument.slot, argument.storage_class) {
             (Slot::Nowhere, _) => {}
+            (Slot::Descriptor { .. }, Some(StorageClass::UniformConstant)) => {
+                return Err("it is an image, and only buffers can be passed".into());
+            }
             (Slot::Parameter { index, .. }, Some(StorageClass::Workgroup)) => {
                 self.parameters.insert(index, Parameter::WorkgroupBytes(size.max(1).next_multiple_of(4)));
             }

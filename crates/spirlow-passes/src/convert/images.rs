@@ -46,10 +46,12 @@ pub(super) fn fetch(c: &mut Converter<'_>, op: Op) -> Result<()> {
     if c.result_type(op)? != element {
         return c.decline("the target has no images of this element type");
     }
-    let coordinates: Values = axes.iter().map(|axis| operands[1 + axis]).collect();
+    // A coordinate has 32 bits whatever the index width.
+    let narrow = |index| if c.types.index == Type::I32 { index } else { c.b.value(spv::UConvert, Type::I32, &[index]) };
+    let coordinates: Values = axes.iter().map(|axis| operands[1 + axis]).map(narrow).collect();
     let coordinate = match coordinates[..] {
         [x] => x,
-        _ => c.b.value(spv::CompositeConstruct, cx.vector_type(&[axes.len() as i64], c.types.index), &coordinates),
+        _ => c.b.value(spv::CompositeConstruct, cx.vector_type(&[axes.len() as i64], Type::I32), &coordinates),
     };
     let sampled = c.b.value(spv::Load, cx.intern_type(TypeKind::SampledImage(image)), &operands[..1]);
     let image = c.b.value(spv::Image, image, &[sampled]);

@@ -17,6 +17,8 @@ pub fn add(suite: &mut Suite) {
     suite.add("launch::repeats_and_resets", NATIVE, repeats_and_resets);
     suite.add("launch::empty_arrays_and_grids", NATIVE, empty_arrays_and_grids);
     suite.add("launch::mismatches_name_the_argument", NATIVE, mismatches_name_the_argument);
+    suite.add("launch::an_image_is_refused", &[VULKAN], an_image_is_refused);
+    suite.add("launch::variables_follow_the_arguments", &[VULKAN], variables_follow_the_arguments);
     suite.add("launch::limits_are_named", NATIVE, limits_are_named);
     suite.add("launch::devices_are_chosen_by_name", NATIVE, devices_are_chosen_by_name);
     suite.add("launch::an_untrue_reflection_is_caught", &[VULKAN], an_untrue_reflection_is_caught);
@@ -215,6 +217,40 @@ fn mismatches_name_the_argument(driver: &Driver) {
     }
     let error = driver.device.prepare(&binary, "other", [1; 3], &[]).unwrap_err();
     assert_eq!(error.to_string(), "there is no kernel 'other'; there are: k");
+}
+
+fn an_image_is_refused(driver: &Driver) {
+    let image = "memref<1xf32, #spirv.storage_class<Image>>";
+    let binary = driver.compile(&kernel(&format!("%m: {image}"), &format!("%v = memref.load %m[%x] : {image}")));
+    let error = driver.device.prepare(&binary, "k", [1; 3], &[row(&[0f32])]).unwrap_err();
+    assert!(error.kind() == ErrorKind::Arguments && error.to_string().contains("it is an image"), "{error}");
+}
+
+fn variables_follow_the_arguments(driver: &Driver) {
+    let pointer = |class| format!("!spirv.ptr<!spirv.struct<(f32 [0])>, {class}>");
+    let load = |class| {
+        let pointer = pointer(class);
+        format!(
+            "%p{class} = spirv.mlir.addressof @{class} : {pointer}
+             %q{class} = spirv.AccessChain %p{class}[%zero] : {pointer}, i32 -> !spirv.ptr<f32, {class}>
+             %{class} = spirv.Load \"{class}\" %q{class} : f32"
+        )
+    };
+    let (loads, [buffer, push]) =
+        (load("Uniform") + "\n" + &load("PushConstant"), ["Uniform", "PushConstant"].map(pointer));
+    let body = format!(
+        "%zero = spirv.Constant 0 : i32
+         {loads}
+         %difference = arith.subf %Uniform, %PushConstant : f32
+         memref.store %difference, %out[%x] : memref<1xf32>"
+    );
+    let variables = format!(
+        "spirv.GlobalVariable @Uniform bind(0, 5) : {buffer}
+         spirv.GlobalVariable @PushConstant : {push}
+         gpu.func"
+    );
+    let binary = driver.compile(&kernel("%out: memref<1xf32>", &body).replace("gpu.func", &variables));
+    assert_eq!(driver.launch(&binary, [1; 3], &[row(&[0f32]), 7.into(), 2.into()]).get::<f32>(0), [5.0]);
 }
 
 fn limits_are_named(driver: &Driver) {

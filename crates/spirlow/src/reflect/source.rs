@@ -1,6 +1,6 @@
 //! The arguments of a kernel that we compiled, which say more than its binary can: shapes, and where sizes travel.
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use spirlow_ir::{Context, DYNAMIC, FloatKind, Type, TypeKind};
 use spirlow_passes::interface::{self, Part, Place};
 use spirv::StorageClass;
@@ -27,13 +27,20 @@ impl Signature {
     }
 }
 
-/// Replaces what the words told about the arguments of each kernel that had arguments in the source.
+/// Replaces what the words told about the arguments of each kernel that had arguments in the source. Variables of the
+/// module that the host must also fill follow them.
 pub fn add_arguments(reflection: &mut Reflection, signatures: &[Signature]) {
     let written = signatures.iter().filter(|kernel| !kernel.arguments.is_empty());
     let written: FxHashMap<&str, _> = written.map(|kernel| (kernel.name.as_str(), kernel)).collect();
     for kernel in &mut reflection.kernels {
         let Some(written) = written.get(kernel.name.as_str()) else { continue };
-        kernel.arguments.clone_from(&written.arguments);
+        let taken: FxHashSet<Slot> = written.arguments.iter().map(|argument| argument.slot).collect();
+        kernel.arguments.retain(|argument| match argument.slot {
+            Slot::Descriptor { .. } => !taken.contains(&argument.slot),
+            Slot::PushConstant { .. } => written.push_constant_bytes == 0,
+            _ => false,
+        });
+        kernel.arguments.splice(..0, written.arguments.iter().cloned());
         kernel.push_constant_bytes = kernel.push_constant_bytes.max(written.push_constant_bytes).saturating_add(3) & !3;
     }
 }
