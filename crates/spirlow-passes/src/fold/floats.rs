@@ -45,7 +45,9 @@ pub(super) fn evaluate(cx: &Context, ir: &Ir, op: Op, bits: &[u64]) -> Option<u6
         _ if bits.len() == 1 => unary(kind)?(operand(0)?),
         _ => binary(kind, operand(0)?, operand(1)?)?,
     };
-    Some(format(to)?.to_bits(number))
+    // The sign of a new NaN depends on the host.
+    let is_new_nan = number.is_nan() && !(0..bits.len()).filter_map(operand).any(f64::is_nan);
+    Some(format(to)?.to_bits(if is_new_nan { f64::NAN } else { number }))
 }
 
 fn compare(predicate: FloatPredicate, x: f64, y: f64) -> bool {
@@ -106,10 +108,9 @@ fn binary(kind: OpKind, x: f64, y: f64) -> Option<f64> {
         arith::DIVF => x / y,
         arith::REMF => x % y,
         arith::MAXIMUMF | arith::MINIMUMF if x.is_nan() || y.is_nan() => f64::NAN,
-        arith::MAXIMUMF => std::cmp::max_by(x, y, f64::total_cmp),
-        arith::MINIMUMF => std::cmp::min_by(x, y, f64::total_cmp),
-        arith::MAXNUMF => x.max(y),
-        arith::MINNUMF => x.min(y),
+        arith::MAXNUMF | arith::MINNUMF if x.is_nan() || y.is_nan() => x.max(y),
+        arith::MAXIMUMF | arith::MAXNUMF => std::cmp::max_by(x, y, f64::total_cmp),
+        arith::MINIMUMF | arith::MINNUMF => std::cmp::min_by(x, y, f64::total_cmp),
         math::COPYSIGN => x.copysign(y),
         math::POWF => libm::pow(x, y),
         math::ATAN2 => libm::atan2(x, y),

@@ -8,6 +8,7 @@ pub fn add(suite: &mut Suite) {
     suite.add("memory::swapped_buffers", EVERYWHERE, swapped_buffers);
     suite.add("memory::copy_between_layouts", EVERYWHERE, copy_between_layouts);
     suite.add("memory::constant_tables", EVERYWHERE, constant_tables);
+    suite.add("memory::packed_tables", EVERYWHERE, packed_tables);
     suite.add("memory::nibbles", EVERYWHERE, nibbles);
     suite.add("memory::vector_elements", EVERYWHERE, vector_elements);
     suite.add("memory::aligned_vectors", EVERYWHERE, aligned_vectors);
@@ -110,6 +111,23 @@ fn constant_tables(driver: &Driver) {
         memref.store %sum, %out[%i] : memref<2xf32>";
     let results = driver.run(&kernel(tables, "%out: memref<2xf32>", 2, body), [1; 3], &[row(&[0f32; 2])]);
     assert_eq!(results.get::<f32>(0), [99.0, 132.0]);
+}
+
+fn packed_tables(driver: &Driver) {
+    let tables = r#"
+        memref.global "private" constant @each : memref<10xi4> = dense<[-1, 2, -8, 7, 0, -3, 1, 5, -2, 6]>
+        memref.global "private" constant @same : memref<10xi4> = dense<-5>"#;
+    let copy = |(row, name)| {
+        format!(
+            "%{name} = memref.get_global @{name} : memref<10xi4>
+             %narrow{row} = memref.load %{name}[%i] : memref<10xi4>
+             %wide{row} = arith.extsi %narrow{row} : i4 to i32
+             memref.store %wide{row}, %out[%c{row}, %i] : memref<2x10xi32>\n"
+        )
+    };
+    let text = kernel(tables, "%out: memref<2x10xi32>", 10, &[(0, "each"), (1, "same")].map(copy).concat());
+    let results = driver.run(&text, [1; 3], &[array(&[2, 10], &[0; 20])]);
+    assert_eq!(results.get::<i32>(0), [[-1, 2, -8, 7, 0, -3, 1, 5, -2, 6], [-5; 10]].concat());
 }
 
 fn nibbles(driver: &Driver) {

@@ -31,6 +31,25 @@ func.func @floats() -> (f16, f32, i32) {
   return %0, %1, %2 : f16, f32, i32
 }
 
+// CHECK-LABEL: @the_same_on_every_host
+// CHECK-DAG: [[NAN:%.*]] = arith.constant 0x7FC00000 : f32
+// CHECK-DAG: [[ZERO:%.*]] = arith.constant 0.000000e+00 : f32
+// CHECK-DAG: [[NEGATIVE:%.*]] = arith.constant -0.000000e+00 : f32
+// CHECK-DAG: [[TRUE:%.*]] = arith.constant true
+// CHECK-DAG: [[FALSE:%.*]] = arith.constant false
+// CHECK: return [[NAN]], [[ZERO]], [[NEGATIVE]], [[TRUE]], [[FALSE]]
+func.func @the_same_on_every_host() -> (f32, f32, f32, i1, i1) {
+  %zero = arith.constant 0.0 : f32
+  %negative = arith.constant -0.0 : f32
+  %nan = arith.divf %zero, %zero : f32
+  %greater = arith.maxnumf %negative, %zero : f32
+  %number = arith.minnumf %nan, %zero : f32
+  %lesser = arith.minnumf %number, %negative : f32
+  %unordered = arith.cmpf ult, %nan, %zero : f32
+  %ordered = arith.cmpf olt, %negative, %zero : f32
+  return %nan, %greater, %lesser, %unordered, %ordered : f32, f32, f32, i1, i1
+}
+
 // CHECK-LABEL: @identities
 // CHECK-NOT: index.
 // CHECK: return %arg0, %arg1
