@@ -134,7 +134,13 @@ spirv.func @f() "None" attributes {linkage_attributes = #spirv.linkage_attribute
 spirv.EntryPoint "Kernel" @f
 
 // -----
-// A cooperative matrix belongs to a subgroup or a workgroup here too.
+// A cooperative matrix is no wider than a workgroup.
 // EXPECT: error must be Subgroup or Workgroup
 // BODY
 %m = spirv.Undef : !spirv.coopmatrix<8x8xi32, QueueFamily, MatrixAcc>
+
+// -----
+// Only in a shader may it belong to a workgroup.
+// EXPECT: error for OpenCL, the scope of .* must be Subgroup
+// BODY
+%m = spirv.Undef : !spirv.coopmatrix<8x8xi32, Workgroup, MatrixAcc>

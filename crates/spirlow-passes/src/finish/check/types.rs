@@ -47,6 +47,10 @@ pub(super) fn check(facts: Facts<'_>, ty: Type) -> Result<()> {
         TypeKind::CooperativeMatrix(matrix) if !matches!(matrix.scope, Scope::Subgroup | Scope::Workgroup) => {
             bail!(HERE, "the scope of '{spelled}' must be Subgroup or Workgroup");
         }
+        // The wider scope needs a workgroup size in the binary, which an OpenCL kernel may leave to the host.
+        TypeKind::CooperativeMatrix(matrix) if matrix.scope != Scope::Subgroup && !facts.is_vulkan() => {
+            bail!(HERE, "for OpenCL, the scope of '{spelled}' must be Subgroup");
+        }
         TypeKind::CooperativeMatrix(matrix) if matrix.element == Type::I1 => {
             bail!(HERE, "the elements of '{spelled}' must be numbers");
         }
