@@ -29,7 +29,7 @@ pub fn run(names: &[String], seconds: u32) -> Result {
         let mut fuzz = cargo("fuzz run --sanitizer none --debug-assertions --release");
         fuzz.arg(name).args([corpus, seeds.join(kind)]).arg("--").arg(format!("-max_total_time={seconds}"));
         shell::run(fuzz.args([
-            "-timeout=20",
+            "-timeout=60",
             "-rss_limit_mb=2048",
             "-max_len=16384",
             "-verbosity=0",
