@@ -5,6 +5,7 @@ use spirlow_ir::{AffineExpr, Context, ImageType, MemRefType, Op, Result, Sign, S
 use spirv::{Dim, ImageFormat};
 
 use super::Converter;
+use super::memory::{extract, unsigned_as};
 
 fn image(cx: &Context, memref: &MemRefType) -> Option<Type> {
     let dim = *[Dim::Dim1D, Dim::Dim2D, Dim::Dim3D].get(memref.shape.len().checked_sub(1)?)?;
@@ -47,8 +48,7 @@ pub(super) fn fetch(c: &mut Converter<'_>, op: Op) -> Result<()> {
         return c.decline("the target has no images of this element type");
     }
     // A coordinate has 32 bits whatever the index width.
-    let narrow = |index| if c.types.index == Type::I32 { index } else { c.b.value(spv::UConvert, Type::I32, &[index]) };
-    let coordinates: Values = axes.iter().map(|axis| operands[1 + axis]).map(narrow).collect();
+    let coordinates: Values = axes.iter().map(|axis| unsigned_as(c, Type::I32, operands[1 + axis])).collect();
     let coordinate = match coordinates[..] {
         [x] => x,
         _ => c.b.value(spv::CompositeConstruct, cx.vector_type(&[axes.len() as i64], Type::I32), &coordinates),
@@ -56,6 +56,6 @@ pub(super) fn fetch(c: &mut Converter<'_>, op: Op) -> Result<()> {
     let sampled = c.b.value(spv::Load, cx.intern_type(TypeKind::SampledImage(image)), &operands[..1]);
     let image = c.b.value(spv::Image, image, &[sampled]);
     let texel = c.b.value(spv::ImageFetch, cx.vector_type(&[4], element), &[image, coordinate]);
-    let red = super::memory::extract(c, element, texel, 0);
+    let red = extract(c, element, texel, 0);
     c.done(op, red)
 }

@@ -245,6 +245,11 @@ fn resize(c: &mut Converter<'_>, value: Value, to: Type) -> Value {
     }
 }
 
+/// An unsigned integer at the width of `ty`.
+pub(super) fn unsigned_as(c: &mut Converter<'_>, ty: Type, value: Value) -> Value {
+    if c.b.type_of(value) == ty { value } else { c.b.value(spv::UConvert, ty, &[value]) }
+}
+
 pub(super) fn extract(c: &mut Converter<'_>, ty: Type, composite: Value, member: i64) -> Value {
     c.b.value_with(
         spv::CompositeExtract,

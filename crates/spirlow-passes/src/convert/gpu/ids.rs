@@ -5,7 +5,7 @@ use spirlow_dialects::{gpu, spv};
 use spirlow_ir::{Name, Op, Result, StorageClass, Type, Value};
 
 use crate::convert::Converter;
-use crate::convert::memory::extract;
+use crate::convert::memory::{extract, unsigned_as};
 
 /// The name of a built-in, and the symbol that LLVM gives its variable.
 struct BuiltIn(&'static str, &'static str);
@@ -41,7 +41,7 @@ pub(super) fn convert(c: &mut Converter<'_>, op: Op) -> Result<()> {
             extract(c, lane, all, axis as i64)
         }
     };
-    let value = if c.b.type_of(value) == index { value } else { c.b.value(spv::UConvert, index, &[value]) };
+    let value = unsigned_as(c, index, value);
     c.done(op, value)
 }
 
